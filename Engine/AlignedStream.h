@@ -1,0 +1,28 @@
+#pragma once
+
+#include "Engine/Stream.h"
+
+#include <vector>
+
+namespace lull {
+
+/// A stream for whole recordings of interleaved frames: it drops the latency at the start and flushes the tail, so
+/// that the output lines up with the input and has the same length.
+class AlignedStream {
+public:
+    explicit AlignedStream(Stream stream);
+
+    [[nodiscard]] Stream& stream() noexcept { return stream_; }
+
+    /// Returns how many frames were written: fewer than `frames` until the latency has passed. May work in place.
+    std::size_t process(const float* input, float* output, std::size_t frames) noexcept LULL_REALTIME;
+
+    /// Writes the frames still owed, at most stream().latency(), returns their count, and resets for a new recording.
+    std::size_t finish(float* output) noexcept LULL_REALTIME;
+
+private:
+    Stream stream_;
+    std::size_t framesToDrop_;
+};
+
+} // namespace lull

@@ -1,0 +1,35 @@
+#pragma once
+
+namespace lull {
+
+inline constexpr int minSampleRate = 8000;
+inline constexpr int maxSampleRate = 192000;
+inline constexpr int maxChannels = 64;
+inline constexpr float defaultReductionDb = 30.0F;
+/// At this setting the reduction has no limit.
+inline constexpr float maxReductionDb = 60.0F;
+
+enum class Precision {
+    automatic, ///< int8 products where this CPU runs them faster
+    exact      ///< float arithmetic throughout
+};
+
+/// What is fixed for the life of a stream.
+struct StreamFormat {
+    int sampleRate = 48000;
+    int channels = 1;
+    Precision precision = Precision::automatic;
+};
+
+/// What may change while audio runs. None of it changes the latency.
+struct Settings {
+    float reductionDb = defaultReductionDb; ///< the most that noise is turned down; clamped to 0..maxReductionDb
+    bool noiseOnly = false;                 ///< give what was removed
+    bool bypass = false;                    ///< give the delayed input; overrides the two above
+    bool link = false;                      ///< one mask, from the loudest channel, for all channels
+    bool economy = false;                   ///< a third of the work; ignored unless Model::supportsEconomy()
+
+    bool operator==(const Settings&) const = default;
+};
+
+} // namespace lull

@@ -1,0 +1,23 @@
+add_library(lull_test_support STATIC Support/Main.cpp Support/Signals.cpp)
+lull_configure(lull_test_support)
+target_link_libraries(lull_test_support PUBLIC Catch2::Catch2 lull_espresso Threads::Threads)
+target_compile_definitions(lull_test_support PUBLIC LULL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# A Catch2 program that ctest runs as one test.
+function(lull_add_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    add_executable(${name} ${arg_SOURCES})
+    lull_configure(${name})
+    target_link_libraries(${name} PRIVATE lull_test_support ${arg_LIBRARIES})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests$<0:>")
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+add_subdirectory(Engine)
+add_subdirectory(Models)
+if(LULL_CLI)
+    add_subdirectory(Render)
+endif()
+if(LULL_PLUGINS)
+    add_subdirectory(Plugin)
+endif()

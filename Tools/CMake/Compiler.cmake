@@ -1,0 +1,39 @@
+# Language level, output folders, warnings and sanitizers.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The empty generator expression stops Visual Studio and Xcode from adding a folder for each configuration.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin$<0:>")
+
+if(LULL_SANITIZE)
+    add_compile_options(-fsanitize=${LULL_SANITIZE} -fno-omit-frame-pointer -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${LULL_SANITIZE})
+endif()
+
+set(lull_warnings -Wall -Wextra -Wpedantic -Wshadow)
+if(MSVC)
+    set(lull_warnings /W4)
+    add_compile_options(/utf-8)
+    add_compile_definitions(NOMINMAX _CRT_SECURE_NO_WARNINGS)
+endif()
+if(LULL_WERROR)
+    list(APPEND lull_warnings $<IF:$<BOOL:${MSVC}>,/WX,-Werror>)
+endif()
+set(LULL_WARNINGS ${lull_warnings})
+
+# Gives one of our targets the project's include root and warnings.
+function(lull_configure target)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+    target_compile_options(${target} PRIVATE ${LULL_WARNINGS})
+endfunction()

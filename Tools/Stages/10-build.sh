@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+configure build -DLULL_PLUGINS=ON
+compile build

@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+pytest --durations 8

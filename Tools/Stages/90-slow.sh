@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+pytest -m slow --durations 8
