@@ -15,6 +15,7 @@ public:
     [[nodiscard]] Stream& stream() noexcept { return stream_; }
 
     /// Returns how many frames were written: fewer than `frames` until the latency has passed. May work in place.
+    /// A null input stands for silence.
     std::size_t process(const float* input, float* output, std::size_t frames) noexcept LULL_REALTIME;
 
     /// Writes the frames still owed, at most stream().latency(), returns their count, and resets for a new recording.
@@ -23,6 +24,9 @@ public:
 private:
     Stream stream_;
     std::size_t framesToDrop_;
+    std::size_t blockFrames_;
+    std::vector<float> block_;
+    std::vector<float*> channels_;
 };
 
 } // namespace lull

@@ -1,0 +1,45 @@
+#include "Engine/AlignedStream.h"
+
+#include <algorithm>
+
+namespace lull {
+
+// A block is a whole number of the stream's own chunks at common rates, so that no small batch is left over.
+AlignedStream::AlignedStream(Stream stream)
+    : stream_(std::move(stream)), framesToDrop_(stream_.latency()),
+      blockFrames_(std::size_t(stream_.format().sampleRate) * 3 / 25),
+      block_(blockFrames_ * stream_.format().channels) {
+    for (std::size_t start = 0; start < block_.size(); start += blockFrames_)
+        channels_.push_back(block_.data() + start);
+}
+
+std::size_t AlignedStream::process(const float* input, float* output, std::size_t frames) noexcept LULL_REALTIME {
+    const std::size_t channels = channels_.size();
+    std::size_t written = 0;
+    for (std::size_t read = 0; read < frames; read += blockFrames_) {
+        const std::size_t count = std::min(blockFrames_, frames - read);
+        for (std::size_t c = 0; c < channels; ++c)
+            for (std::size_t i = 0; i < count; ++i)
+                channels_[c][i] = input != nullptr ? input[(read + i) * channels + c] : 0.0F;
+
+        stream_.process(channels_.data(), channels_.data(), count);
+
+        const std::size_t dropped = std::min(framesToDrop_, count);
+        for (std::size_t c = 0; c < channels; ++c)
+            for (std::size_t i = dropped; i < count; ++i)
+                output[(written + i - dropped) * channels + c] = channels_[c][i];
+        framesToDrop_ -= dropped;
+        written += count - dropped;
+    }
+    return written;
+}
+
+std::size_t AlignedStream::finish(float* output) noexcept LULL_REALTIME {
+    const auto latency = std::size_t(stream_.latency());
+    const std::size_t written = process(nullptr, output, latency);
+    stream_.reset();
+    framesToDrop_ = latency;
+    return written;
+}
+
+} // namespace lull

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "Engine/Kernels/MatrixKernels.h"
+#include "Engine/Kernels/RowKernels.h"
+
+namespace lull::kernels {
+
+/// Builds a kernel from an instruction set's primitives:
+///   all formats  Floats, sum(), and the tile that fits the registers: floatRows by tilePanels
+///   float16      widen()
+///   int8         Integers, int8Rows, byteOrigin, largest(), loadBytes(), storeBytes(), dot(), toFloats()
+template <typename Isa, WeightFormat Narrowest>
+constexpr Kernel makeKernel(const char* name) noexcept {
+    using Rows = RowKernels<Isa>;
+    return {.name = name,
+            .format = Narrowest,
+            .multiply = &MatrixKernels<Isa>::template multiply<Narrowest>,
+            .rectify = &Rows::rectify,
+            .sigmoid = &Rows::sigmoid,
+            .normalise = &Rows::normalise,
+            .finishBlock = &Rows::finishBlock,
+            .filter = &Rows::filter};
+}
+
+} // namespace lull::kernels

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace lull {
+
+/// The recent past of a signal in one piece, for filters and delays. It starts as silence.
+class SampleWindow {
+public:
+    SampleWindow(std::size_t history, std::size_t maxAppend)
+        : samples_(2 * history + maxAppend), history_(history), end_(history) {}
+
+    /// Returns room for `count` new samples. The `history` samples before it can be read too.
+    float* append(std::size_t count) noexcept {
+        if (end_ + count > samples_.size()) {
+            std::copy_n(samples_.data() + end_ - history_, history_, samples_.data());
+            end_ = history_;
+        }
+        end_ += count;
+        return samples_.data() + end_ - count;
+    }
+
+    /// One past the newest sample.
+    [[nodiscard]] const float* end() const noexcept { return samples_.data() + end_; }
+
+    void reset() noexcept {
+        std::fill_n(samples_.data(), history_, 0.0F);
+        end_ = history_;
+    }
+
+private:
+    std::vector<float> samples_;
+    std::size_t history_;
+    std::size_t end_;
+};
+
+} // namespace lull
