@@ -1,0 +1,74 @@
+#include "Models/Espresso/Blobs.h"
+
+#include "Models/ModelError.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace lull::espresso {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+std::uint64_t takeNumber(std::string_view& bytes) {
+    std::uint64_t number = 0;
+    if (bytes.size() < sizeof number)
+        throw ModelError("is cut short inside its table of blobs");
+    std::memcpy(&number, bytes.data(), sizeof number);
+    bytes.remove_prefix(sizeof number);
+    return number;
+}
+
+template <typename T>
+std::vector<T> valuesOf(std::string_view bytes) {
+    std::vector<T> values(bytes.size() / sizeof(T));
+    std::memcpy(values.data(), bytes.data(), bytes.size());
+    return values;
+}
+
+} // namespace
+
+Blobs::Blobs(std::string_view bytes) {
+    constexpr std::size_t entryBytes = 16;
+    const std::uint64_t count = takeNumber(bytes);
+    if (count > bytes.size() / entryBytes)
+        throw ModelError("is cut short, or is not an Espresso weights file: it cannot hold the " +
+                         std::to_string(count) + " blobs that it lists");
+
+    std::string_view payloads = bytes.substr(count * entryBytes);
+    for (std::uint64_t entry = 0; entry < count; ++entry) {
+        const std::uint64_t id = takeNumber(bytes);
+        const std::uint64_t size = takeNumber(bytes);
+        if (size > payloads.size())
+            throw ModelError("is cut short inside blob " + std::to_string(id));
+        if (!blobs_.emplace(id, payloads.substr(0, size)).second)
+            throw ModelError("lists blob " + std::to_string(id) + " twice");
+        payloads.remove_prefix(size);
+    }
+}
+
+StoredWeights Blobs::read(const BlobRef& blob) const {
+    const std::string name = "blob " + std::to_string(blob.id);
+    const auto found = blobs_.find(blob.id);
+    if (found == blobs_.end())
+        throw ModelError("does not match the graph: it has no " + name);
+    const std::string_view bytes = found->second;
+    if (const std::size_t needed = blob.count * (blob.half ? 2 : 4); bytes.size() != needed)
+        throw ModelError("does not match the graph: " + name + " has " + std::to_string(bytes.size()) +
+                         " bytes, and its layer needs " + std::to_string(needed));
+
+    StoredWeights weights;
+    if (blob.half)
+        weights.halves = valuesOf<std::uint16_t>(bytes);
+    else
+        weights.floats = valuesOf<float>(bytes);
+    constexpr unsigned halfExponent = 0x7C00;
+    if (std::ranges::any_of(weights.halves, [](unsigned half) { return (half & halfExponent) == halfExponent; }) ||
+        !std::ranges::all_of(weights.floats, [](float weight) { return std::isfinite(weight); }))
+        throw ModelError(name + " holds a weight that is not finite");
+    return weights;
+}
+
+} // namespace lull::espresso

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "Engine/NetworkWeights.h"
+#include "Models/Espresso/Graph.h"
+
+#include <map>
+#include <string_view>
+
+namespace lull::espresso {
+
+/// The contents of an .espresso.weights file, whose bytes must outlive it. Failures are ModelErrors.
+class Blobs {
+public:
+    explicit Blobs(std::string_view bytes);
+
+    /// Checks that the blob has the size that its layer needs, and that every weight is finite.
+    [[nodiscard]] StoredWeights read(const BlobRef& blob) const;
+
+private:
+    std::map<std::uint64_t, std::string_view> blobs_;
+};
+
+} // namespace lull::espresso

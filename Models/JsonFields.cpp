@@ -1,0 +1,140 @@
+#include "Models/JsonFields.h"
+
+#include "Models/ModelError.h"
+#include "Models/ModelFile.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+#include <sstream>
+
+namespace lull {
+namespace {
+
+using nlohmann::json;
+
+[[noreturn]] void reject(const char* key, const std::string& expected, const json& value) {
+    const std::string found = value.is_number() ? value.dump() : std::string("of type ") + value.type_name();
+    throw ModelError(inQuotes(key) + " must be " + expected + ", but is " + found);
+}
+
+double inRange(const char* key, const json& value, double lowest, double highest, bool whole) {
+    const double number = value.is_number() ? value.get<double>() : std::nan("");
+    if (number >= lowest && number <= highest && (!whole || number == std::floor(number)))
+        return number;
+    std::ostringstream expected;
+    expected.precision(whole ? 10 : 6);
+    if (lowest != highest)
+        expected << (whole ? "a whole number from " : "a number from ") << lowest << " to ";
+    expected << highest;
+    reject(key, expected.str(), value);
+}
+
+std::string fromUtf16(std::string_view bytes) {
+    const bool lowByteFirst = bytes.front() == '\xFF';
+    std::u16string units;
+    for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
+        const auto first = std::uint8_t(bytes[i]);
+        const auto second = std::uint8_t(bytes[i + 1]);
+        units.push_back(char16_t(lowByteFirst ? second << 8U | first : first << 8U | second));
+    }
+    try {
+        return toUtf8(units); // paths are the standard library's one converter that is not deprecated
+    } catch (const std::runtime_error&) {
+        throw ModelError("is not valid UTF-16 text");
+    }
+}
+
+} // namespace
+
+JsonFields::JsonFields(std::shared_ptr<const json> object) : object_(std::move(object)) {}
+
+JsonFields JsonFields::parse(std::string_view text) {
+    std::string converted;
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        text = converted = fromUtf16(text);
+    try {
+        auto document = std::make_shared<const json>(json::parse(text, nullptr, true, /*ignore_comments=*/true));
+        if (!document->is_object())
+            throw ModelError("is not a JSON object");
+        return JsonFields(std::move(document));
+    } catch (const json::exception& error) {
+        // Leave out the library's error code, and the file's own bytes.
+        std::string_view cause = error.what();
+        cause.remove_prefix(cause.find("] ") + 2);
+        constexpr std::size_t longest = 200;
+        throw ModelError("is not valid JSON: " +
+                         std::string(cause.substr(0, std::min(cause.find("; last read"), longest))));
+    }
+}
+
+bool JsonFields::has(const char* key) const {
+    return object_->contains(key);
+}
+
+const json& JsonFields::field(const char* key) const {
+    const auto found = object_->find(key);
+    if (found == object_->end())
+        throw ModelError(inQuotes(key) + " is missing");
+    return *found;
+}
+
+const json& JsonFields::list(const char* key) const {
+    const json& value = field(key);
+    if (!value.is_array())
+        reject(key, "a list", value);
+    return value;
+}
+
+JsonFields JsonFields::child(const char* key, const json& value) const {
+    if (!value.is_object())
+        reject(key, "made of fields in braces", value);
+    return JsonFields(std::shared_ptr<const json>(object_, &value));
+}
+
+int JsonFields::integer(const char* key, int lowest, int highest, std::optional<int> fallback) const {
+    return fallback && !has(key) ? *fallback : int(inRange(key, field(key), lowest, highest, true));
+}
+
+float JsonFields::number(const char* key, float lowest, float highest, std::optional<float> fallback) const {
+    return fallback && !has(key) ? *fallback : float(inRange(key, field(key), lowest, highest, false));
+}
+
+std::string JsonFields::text(const char* key) const {
+    const json& value = field(key);
+    if (!value.is_string())
+        reject(key, "text", value);
+    return value.get<std::string>();
+}
+
+JsonFields JsonFields::object(const char* key) const {
+    return child(key, field(key));
+}
+
+std::vector<int> JsonFields::integers(const char* key, int lowest, int highest) const {
+    std::vector<int> result;
+    for (const json& value : list(key))
+        result.push_back(int(inRange(key, value, lowest, highest, true)));
+    return result;
+}
+
+std::vector<float> JsonFields::numbers(const char* key, float lowest, float highest) const {
+    std::vector<float> result;
+    for (const json& value : list(key))
+        result.push_back(float(inRange(key, value, lowest, highest, false)));
+    return result;
+}
+
+std::vector<JsonFields> JsonFields::objects(const char* key) const {
+    std::vector<JsonFields> result;
+    for (const json& value : list(key))
+        result.push_back(child(key, value));
+    return result;
+}
+
+void JsonFields::expect(const char* key, int only) const {
+    if (has(key))
+        inRange(key, field(key), only, only, true);
+}
+
+} // namespace lull

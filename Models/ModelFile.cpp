@@ -1,0 +1,34 @@
+#include "Models/ModelFile.h"
+
+#include "Models/ModelError.h"
+
+#include <fstream>
+
+namespace lull {
+
+std::string toUtf8(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
+std::filesystem::path fromUtf8(std::string_view text) {
+    return std::u8string(text.begin(), text.end());
+}
+
+std::string readModelFile(const std::filesystem::path& path, std::size_t maxBytes) {
+    return within(toUtf8(path), [&] {
+        std::error_code error;
+        const std::uintmax_t size = std::filesystem::file_size(path, error);
+        if (error)
+            throw ModelError("cannot be read: " + error.message());
+        if (size > maxBytes)
+            throw ModelError("has " + std::to_string(size) + " bytes, and the limit for this kind of file is " +
+                             std::to_string(maxBytes));
+        std::string bytes(std::size_t(size), '\0');
+        if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::streamsize(size)))
+            throw ModelError("cannot be read; check its permissions");
+        return bytes;
+    });
+}
+
+} // namespace lull
