@@ -7,10 +7,11 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <vector>
 
 namespace lull {
 
-class Source;
+class Recording;
 
 /// Reads any supported recording as interleaved floats, for waveforms and playback. Of a video it reads the first audio
 /// track. Every member may block and may throw RenderError, so keep it off the audio thread.
@@ -33,8 +34,11 @@ public:
     void seek(std::int64_t frame);
 
 private:
+    std::size_t readBlock(std::size_t mostFrames);
+
     std::filesystem::path file_;
-    std::unique_ptr<Source> source_;
+    std::unique_ptr<Recording> recording_;
+    std::vector<double> block_;
     std::int64_t position_ = 0;
 };
 

@@ -14,6 +14,9 @@ std::vector<std::string> knownExtensions();
 /// False for the `._*` files that macOS leaves on memory cards. Reads a few bytes, and never throws.
 bool looksLikeRecording(const std::filesystem::path& file) noexcept;
 
+/// The input's own extension, or .wav if it is in a format that can be read but not written.
+std::filesystem::path writableExtension(const std::filesystem::path& input);
+
 /// NAME-clean.EXT beside the input.
 std::filesystem::path cleanedName(const std::filesystem::path& input);
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string_view>
+#include <system_error>
 
 namespace lull {
 
@@ -10,6 +11,14 @@ namespace lull {
 class RenderError : public std::runtime_error {
 public:
     RenderError(const std::filesystem::path& file, std::string_view problem);
+    /// The system would not let the file be `done`: "read" or "written".
+    RenderError(const std::filesystem::path& file, std::string_view done, std::error_code cause);
+};
+
+/// An undamaged file that has no audio track, such as a silent film.
+class NoAudio : public RenderError {
+public:
+    explicit NoAudio(const std::filesystem::path& file);
 };
 
 /// The output is already there, and RenderOptions::overwrite is off.

@@ -2,6 +2,8 @@
 
 #include "Engine/Model.h"
 #include "Engine/Settings.h"
+#include "Source/Render/FileType.h"
+#include "Source/Render/Pcm.h"
 #include "Source/Render/RenderError.h"
 
 #include <cstdint>
@@ -9,6 +11,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +24,10 @@ struct RenderOptions {
     bool overwrite = false;
     /// The channels to clean, counted from 0; the others are copied exactly. Empty means all.
     std::vector<int> onlyChannels;
+    /// The output's format, whatever its extension.
+    FileType outputType = FileType::unknown;
+    /// The format of standard input, of standard output, and of files that have no header.
+    std::optional<RawFormat> raw{};
 };
 
 struct RenderProgress {
@@ -30,11 +37,15 @@ struct RenderProgress {
 };
 
 struct RenderJob {
+    /// "-" is standard input here, and standard output below.
     std::filesystem::path input;
     /// Its extension chooses the format. Its folder must exist.
     std::filesystem::path output;
     /// Called on the rendering thread after each block. Return false to cancel.
     std::function<bool(const RenderProgress&)> progress;
+    /// Shown the cleaned channels of the first audio track, interleaved and aligned, block by block.
+    std::function<void(std::span<const float> before, std::span<const float> after, int sampleRate, int channels)>
+        observe{};
 };
 
 struct RenderResult {

@@ -1,0 +1,222 @@
+#include "Source/Cli/Arguments.h"
+
+#include "Source/Render/Formats.h"
+#include "Source/Render/Text.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace lull::cli {
+
+namespace {
+
+constexpr const char* usage = R"(Usage:
+  lull INPUT...                  write NAME-clean.EXT beside each file
+  lull INPUT -o OUTPUT           one file; - is standard input or output
+  lull INPUT... --out-dir DIR    files and folders
+)";
+
+constexpr const char* examples = R"(Examples:
+  lull interview.wav
+  lull memo.m4a -o memo.flac --reduction 18
+  lull card/ --out-dir clean/ --only-channels 1,2 --resume
+  lull --files-from list.txt --out-dir clean/ --shard 3/16 --json
+  arecord -f S16_LE -r 48000 -B 40000 | lull - -o - | aplay -B 40000
+
+Exit status: 0 done, 1 some input failed, 2 wrong usage. 'man lull' has more.)";
+
+constexpr int maxJobs = 1024;
+
+class HelpFormatter : public CLI::Formatter {
+public:
+    HelpFormatter() { column_width(28); }
+    std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override { return usage; }
+};
+
+[[noreturn]] void refuse(std::string_view option, std::string_view value, const std::string& expected) {
+    throw UsageError(std::string(option) + " takes " + expected + ", not '" + std::string(value) + "'");
+}
+
+void require(bool condition, const char* problem) {
+    if (!condition)
+        throw UsageError(problem);
+}
+
+float parseReduction(const std::string& text) {
+    const auto decibels = parseNumber(text);
+    if (!decibels || *decibels < 0 || *decibels > maxReductionDb)
+        refuse("--reduction", text, "a number of decibels from 0 to " + fixed(maxReductionDb, 0));
+    return static_cast<float>(*decibels);
+}
+
+Precision parsePrecision(const std::string& text) {
+    if (text != "auto" && text != "float")
+        refuse("--precision", text, "auto or float");
+    return text == "auto" ? Precision::automatic : Precision::exact;
+}
+
+std::vector<int> parseChannels(const std::string& text) {
+    std::vector<int> channels;
+    for (const std::string_view item : split(text, ',')) {
+        const auto ends = split(item, '-');
+        const int first = parseInteger<int>(trimmed(ends.front())).value_or(0);
+        const int last = parseInteger<int>(trimmed(ends.back())).value_or(0);
+        if (ends.size() > 2 || first < 1 || last < first || last > maxChannels)
+            refuse("--only-channels", text, "channels from 1 to " + std::to_string(maxChannels) + ", as in 1,2 or 1-4");
+        for (int channel = first; channel <= last; ++channel)
+            channels.push_back(channel - 1);
+    }
+    return channels;
+}
+
+RawFormat parseRaw(const std::string& text) {
+    auto parts = split(text, ':');
+    const bool complete = parts.size() == 3;
+    parts.resize(3);
+    const auto samples = sampleFormatNamed(lowerCase(parts[0]));
+    const int rate = parseInteger<int>(parts[1]).value_or(0);
+    const int channels = parseInteger<int>(parts[2]).value_or(0);
+    if (!complete || !samples)
+        refuse("--raw", text, "SAMPLES:RATE:CHANNELS, as in s16le:48000:1 (or u8, s24le, s32be, f32le, mulaw...)");
+    if (rate < minSampleRate || rate > maxSampleRate || channels < 1 || channels > maxChannels)
+        refuse("--raw", text,
+               "a rate from " + std::to_string(minSampleRate) + " to " + std::to_string(maxSampleRate) + " and 1 to " +
+                   std::to_string(maxChannels) + " channels");
+    return {*samples, rate, channels};
+}
+
+Shard parseShard(const std::string& text) {
+    const auto parts = split(text, '/');
+    const auto index = parseInteger<std::uint64_t>(parts.front());
+    const auto count = parseInteger<std::uint64_t>(parts.back());
+    if (parts.size() != 2 || !index || !count || *index >= *count)
+        refuse("--shard", text, "I/N with I from 0 to N - 1, as in 0/4");
+    return {*index, *count};
+}
+
+int parseJobs(const std::string& text) {
+    const int jobs = parseInteger<int>(text).value_or(0);
+    if (jobs < 1 || jobs > maxJobs)
+        refuse("--jobs", text, "a number from 1 to " + std::to_string(maxJobs));
+    return jobs;
+}
+
+void parseFormat(const std::string& text, Arguments& arguments) {
+    arguments.render.outputType = typeOfExtension(text);
+    if (arguments.render.outputType == FileType::unknown)
+        refuse("--format", text, "one of " + join(knownExtensions(), ", ") + " or raw");
+    arguments.extension = (text.starts_with('.') ? "" : ".") + lowerCase(text);
+}
+
+void declareOptions(CLI::App& app, Arguments& arguments) {
+    using Text = const std::string&;
+    std::string group;
+    const auto option = [&](const char* names, const char* value, const char* help,
+                            const std::function<void(Text)>& take) {
+        app.add_option_function<std::string>(names, take, help)->type_name(value)->group(group);
+    };
+    const auto path = [&](const char* names, const char* value, const char* help, std::filesystem::path& target) {
+        option(names, value, help, [&target, names](Text text) {
+            if (text.empty())
+                refuse(split(names, ',').back(), text, "a name");
+            target = pathFromUtf8(text);
+        });
+    };
+    const auto flag = [&](const char* names, const char* help, bool& target) {
+        app.add_flag_callback(names, [&target] { target = true; }, help)->group(group);
+    };
+    RenderOptions& render = arguments.render;
+
+    group = "Sound";
+    option("--reduction", "DB", "The most that noise is turned down: 0 to 60 (30)",
+           [&](Text text) { render.settings.reductionDb = parseReduction(text); });
+    flag("--noise-only", "Write what was removed", render.settings.noiseOnly);
+    flag("--link", "Treat channels alike, to hold the stereo image", render.settings.link);
+    option("--only-channels", "LIST", "Clean these (1,2 or 1-4) and copy the rest exactly",
+           [&](Text text) { render.onlyChannels = parseChannels(text); });
+    flag("--economy", "Work faster, and clean a little less", render.settings.economy);
+    option("--precision", "KIND", "auto (the fastest on this CPU) or float",
+           [&](Text text) { render.precision = parsePrecision(text); });
+    path("--model", "CARD", "Use this model instead of the built-in one", arguments.model);
+
+    group = "Files";
+    path("-o,--output", "FILE", "The output; its extension chooses the format", arguments.output);
+    path("--out-dir", "DIR", "Mirror the inputs in this folder", arguments.outDir);
+    option("--format", "EXT", "Write wav, flac, mp3, opus, m4a or another format",
+           [&](Text text) { parseFormat(text, arguments); });
+    option("--raw", "FORMAT", "Audio without a header, as in s16le:48000:1",
+           [&](Text text) { render.raw = parseRaw(text); });
+    flag("--overwrite", "Replace outputs that exist", render.overwrite);
+    flag("--resume", "Count outputs that exist as done", arguments.resume);
+
+    group = "Many files";
+    option("-j,--jobs", "N", "Files at a time (one for each core)",
+           [&](Text text) { arguments.jobs = parseJobs(text); });
+    path("--files-from", "LIST", "Read inputs from this file, one a line", arguments.filesFrom);
+    option("--shard", "I/N", "Take share I (from 0) of N of the inputs",
+           [&](Text text) { arguments.shard = parseShard(text); });
+
+    group = "Reports";
+    flag("--json", "Print one line of JSON for each file", arguments.json);
+    path("--spectrogram", "FILE.png", "Draw the recording before and after", arguments.spectrogram);
+    flag("-q,--quiet", "Print only warnings and errors", arguments.quiet);
+    flag("--version", "Name the version, the model and the kernel", arguments.version);
+    app.set_help_flag("-h,--help", "Print this")->group(group);
+}
+
+void requireConsistent(const Arguments& arguments) {
+    const bool hasOutput = !arguments.output.empty();
+    const bool hasList = !arguments.filesFrom.empty();
+    const bool isSingle = arguments.inputs.size() == 1 && !hasList;
+    const bool readsPipe = std::ranges::find(arguments.inputs, "-") != arguments.inputs.end();
+    require(hasList || !arguments.inputs.empty(), "no input was given; try 'lull recording.wav', or 'lull --help'");
+    require(!hasOutput || arguments.outDir.empty(), "-o and --out-dir cannot be combined; choose one");
+    require(!hasOutput || isSingle, "-o takes one input; use --out-dir DIR for several");
+    require(!readsPipe || hasOutput, "standard input needs an output; add -o FILE, or -o - for standard output");
+    require(!(arguments.resume && arguments.render.overwrite),
+            "--overwrite and --resume cannot be combined; choose one");
+    require(!(arguments.json && arguments.output == "-"), "--json and -o - both use standard output; write a file");
+    require(arguments.spectrogram.empty() || isSingle, "--spectrogram draws one recording; give it one input");
+    require(arguments.spectrogram.empty() || lowerCase(utf8(arguments.spectrogram.extension())) == ".png",
+            "--spectrogram writes a PNG; give it a name that ends in .png");
+}
+
+} // namespace
+
+Arguments parseArguments(const std::vector<std::string>& words) {
+    Arguments arguments;
+    CLI::App app("Lull removes noise from recordings of speech.\n", "lull");
+    app.formatter(std::make_shared<HelpFormatter>());
+    app.footer(examples);
+    app.allow_windows_style_options(false);
+    // Inputs are taken as they stand: as a CLI11 option, a name in square brackets would be read as a list.
+    app.allow_extras();
+    declareOptions(app, arguments);
+
+    const auto optionsEnd = std::ranges::find(words, "--");
+    try {
+        app.parse(std::vector<std::string>(std::make_reverse_iterator(optionsEnd), words.rend()));
+    } catch (const CLI::CallForHelp&) {
+        arguments.help = app.help();
+        return arguments;
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(std::string(error.what()) + "; see 'lull --help'");
+    }
+
+    std::vector<std::string> inputs = app.remaining();
+    for (const std::string& word : inputs)
+        if (word.size() > 1 && word.starts_with('-'))
+            throw UsageError("there is no option " + word + "; see 'lull --help', or put -- before such a file name");
+    if (optionsEnd != words.end())
+        inputs.insert(inputs.end(), optionsEnd + 1, words.end());
+    for (const std::string& word : inputs) {
+        require(!word.empty(), "an input's name is empty; check the command's quotes and variables");
+        arguments.inputs.push_back(pathFromUtf8(word));
+    }
+    if (!arguments.version)
+        requireConsistent(arguments);
+    return arguments;
+}
+
+} // namespace lull::cli

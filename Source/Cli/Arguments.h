@@ -1,0 +1,44 @@
+#pragma once
+
+#include "Source/Render/Renderer.h"
+
+namespace lull::cli {
+
+enum ExitStatus { exitDone = 0, exitFailed = 1, exitWrongUsage = 2 };
+
+/// A command that makes no sense. Nothing has been written. The message is one line that says what to do.
+class UsageError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+struct Shard {
+    std::uint64_t index = 0;
+    std::uint64_t count = 1;
+};
+
+/// Paths are empty where the option was not given.
+struct Arguments {
+    std::vector<std::filesystem::path> inputs;
+    std::filesystem::path filesFrom;
+    std::filesystem::path output;
+    std::filesystem::path outDir;
+    /// From --format, with its dot.
+    std::string extension;
+    std::filesystem::path spectrogram;
+    std::filesystem::path model;
+    RenderOptions render;
+    Shard shard;
+    int jobs = 0;
+    bool resume = false;
+    bool quiet = false;
+    bool json = false;
+    bool version = false;
+    /// Set if it was asked for.
+    std::string help;
+};
+
+/// Takes UTF-8, without the program's name. Throws UsageError.
+Arguments parseArguments(const std::vector<std::string>& words);
+
+} // namespace lull::cli

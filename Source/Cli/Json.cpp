@@ -1,0 +1,50 @@
+#include "Source/Cli/Json.h"
+
+#include "Engine/Version.h"
+#include "Source/Render/Text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace lull::cli {
+
+std::string jsonLine(const Task& task, const Outcome& outcome, const Model& model, const RenderOptions& options) {
+    using Json = nlohmann::ordered_json;
+    const RenderResult& result = outcome.result;
+    const bool isDone = outcome.status == Outcome::Status::done;
+    const bool hasFailed = outcome.status == Outcome::Status::failed;
+    const auto ifDone = [&](Json value) { return isDone ? std::move(value) : Json(); };
+    const auto rounded = [](double value) { return std::round(value * 100) / 100 + 0.0; };
+
+    Json onlyChannels;
+    for (const int channel : options.onlyChannels)
+        onlyChannels.push_back(channel + 1);
+
+    const Json line{{"input", utf8(task.input)},
+                    {"output", utf8(task.output)},
+                    {"status", isDone      ? "done"
+                               : hasFailed ? "failed"
+                                           : "skipped"},
+                    {"error", hasFailed ? Json(outcome.error) : Json()},
+                    {"duration", ifDone(outcome.seconds())},
+                    {"frames", ifDone(result.frames)},
+                    {"sample_rate", ifDone(result.sampleRate)},
+                    {"channels", ifDone(result.channels)},
+                    {"noise_reduction_db", result.noiseReductionDb ? Json(rounded(*result.noiseReductionDb)) : Json()},
+                    {"warnings", result.warnings},
+                    {"version", std::string(version())},
+                    {"model", model.name()},
+                    {"model_hash", model.hash()},
+                    {"kernel", std::string(kernelName(options.precision))},
+                    {"settings",
+                     {{"reduction", rounded(options.settings.reductionDb)},
+                      {"noise_only", options.settings.noiseOnly},
+                      {"link", options.settings.link},
+                      {"economy", options.settings.economy},
+                      {"precision", options.precision == Precision::exact ? "float" : "auto"},
+                      {"only_channels", onlyChannels}}}};
+    return line.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+} // namespace lull::cli

@@ -1,0 +1,64 @@
+#include "Engine/Version.h"
+#include "Models/Espresso/ModelLoader.h"
+#include "Source/Cli/Batch.h"
+#include "Source/Cli/Report.h"
+#include "Source/Render/Text.h"
+
+namespace lull::cli {
+
+namespace {
+
+ExitStatus printText(const std::string& text) {
+    File::openStream("-").write(text);
+    return exitDone;
+}
+
+std::string describeVersion(const Model& model, Precision precision) {
+    return "lull " + std::string(version()) + "\nmodel " + printable(model.name()) + " (" + model.hash() +
+           ")\nkernel " + std::string(kernelName(precision)) + "\n";
+}
+
+/// The command without a subcommand: cleans recordings.
+ExitStatus runClean(const std::vector<std::string>& words) {
+    Arguments arguments = parseArguments(words);
+    if (!arguments.help.empty())
+        return printText(arguments.help);
+    const auto model = arguments.model.empty() ? builtInModel() : loadModel(arguments.model);
+    if (arguments.version)
+        return printText(describeVersion(*model, arguments.render.precision));
+
+    const Plan plan = makePlan(arguments);
+    if (plan.tasks.empty() && arguments.shard.count == 1) {
+        const auto& place = arguments.inputs.empty() ? arguments.filesFrom : arguments.inputs.front();
+        throw RenderError(place, "holds no recordings; check the path");
+    }
+    if (arguments.render.settings.economy && !model->supportsEconomy()) {
+        printProblem("warning: the model " + model->name() + " has no economy mode, so --economy is ignored");
+        arguments.render.settings.economy = false;
+    }
+    catchInterruptions();
+    const ExitStatus status = runBatch(plan, arguments, model);
+    if (interrupted()) {
+        printProblem("interrupted; finished files are kept, and --resume does the rest");
+        exitInterrupted();
+    }
+    return status;
+}
+
+} // namespace
+
+} // namespace lull::cli
+
+int main(int count, char** arguments) {
+    using namespace lull::cli;
+    try {
+        const std::vector<std::string> words = lull::programArguments(count, arguments);
+        return runClean(words);
+    } catch (const UsageError& error) {
+        printProblem(error.what());
+        return exitWrongUsage;
+    } catch (const std::exception& error) {
+        printProblem(error.what());
+        return exitFailed;
+    }
+}

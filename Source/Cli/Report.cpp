@@ -1,0 +1,166 @@
+#include "Source/Cli/Report.h"
+
+#include "Source/Render/Text.h"
+
+#include <cmath>
+#include <cstdio>
+
+namespace lull::cli {
+
+namespace {
+
+using Status = Outcome::Status;
+
+constexpr double secondsBetweenBars = 0.1;
+constexpr double secondsBetweenLines = 30;
+
+void print(const std::string& text) {
+    std::fputs(text.c_str(), stderr);
+}
+
+std::string clockTime(double seconds) {
+    const long long whole = std::llround(seconds);
+    const auto twoDigits = [](long long value) { return (value < 10 ? ":0" : ":") + std::to_string(value); };
+    return (whole >= 3600 ? std::to_string(whole / 3600) + twoDigits(whole / 60 % 60) : std::to_string(whole / 60)) +
+           twoDigits(whole % 60);
+}
+
+std::string length(double seconds) {
+    return seconds < 60 ? fixed(seconds, 1) + " s" : clockTime(seconds);
+}
+
+std::string speed(double audioSeconds, double elapsed) {
+    const double ratio = audioSeconds / std::max(elapsed, 1e-3);
+    return fixed(ratio, ratio < 10 ? 1 : 0) + "x real time";
+}
+
+std::string nameOf(const std::filesystem::path& path, const char* ifStandard) {
+    return path == "-" ? ifStandard : printable(utf8(path));
+}
+
+/// Even an empty file counts for something.
+double weightOf(const Task& task) {
+    return static_cast<double>(task.bytes) + 1;
+}
+
+} // namespace
+
+void printProblem(std::string_view line) {
+    print("lull: " + printable(line) + "\n");
+}
+
+Report::Report(const Plan& plan, bool quiet)
+    : plan_(plan), quiet_(quiet), onTerminal_(terminalWidth(StandardStream::error).has_value()) {
+    for (const Task& task : plan.tasks)
+        totalBytes_ += weightOf(task);
+}
+
+void Report::advance(const Task& task, const RenderProgress& progress) {
+    if (quiet_)
+        return;
+    const std::scoped_lock lock(mutex_);
+    const double total = progress.secondsTotal.value_or(0);
+    running_[&task] = {total > 0 ? weightOf(task) * progress.secondsDone / total : 0, progress.secondsDone};
+    lengthKnown_ = progress.secondsTotal || plan_.tasks.size() > 1;
+    if (elapsed() - lastShown_ < (onTerminal_ ? secondsBetweenBars : secondsBetweenLines))
+        return;
+    lastShown_ = elapsed();
+    if (onTerminal_) {
+        const auto width = static_cast<std::size_t>(terminalWidth(StandardStream::error).value_or(80));
+        std::string line = status();
+        line.resize(std::min(std::max(line.size(), barWidth_), width - 1), ' ');
+        barWidth_ = line.size();
+        print("\r" + line);
+    } else if (lengthKnown_) {
+        print(status() + "\n");
+    }
+}
+
+void Report::finish(const Task& task, const Outcome& outcome, const std::string& json) {
+    const std::scoped_lock lock(mutex_);
+    clearBar();
+    running_.erase(&task);
+    ++counts_[outcome.status];
+    ++finishedCount_;
+    if (outcome.status == Status::done)
+        finished_ = {finished_.bytes + weightOf(task), finished_.seconds + outcome.seconds()};
+    else
+        totalBytes_ -= weightOf(task);
+
+    const std::size_t tasks = plan_.tasks.size();
+    const std::string input = nameOf(task.input, "standard input");
+    const std::string output = nameOf(task.output, "standard output");
+    const std::string count =
+        tasks > 1 ? "[" + std::to_string(finishedCount_) + "/" + std::to_string(tasks) + "] " : "";
+    const auto& reduction = outcome.result.noiseReductionDb;
+    if (outcome.status == Status::failed)
+        printProblem(outcome.error);
+    else if (outcome.status == Status::resumed && !quiet_)
+        print(count + output + " already exists, so " + input + " counts as done\n");
+    else if (outcome.status == Status::done && !quiet_)
+        print(count + input + " -> " + output + " (" + length(outcome.seconds()) +
+              (reduction ? ", noise down " + fixed(std::max(0.0, *reduction), 0) + " dB" : "") + ")\n");
+    for (const std::string& warning : outcome.result.warnings)
+        printProblem(std::string("warning: ").append(input).append(": ").append(warning));
+    warned_ += outcome.result.warnings.empty() ? 0 : 1;
+    if (!json.empty())
+        File::openStream("-").write(json + "\n");
+}
+
+void Report::summarise() {
+    const std::scoped_lock lock(mutex_);
+    clearBar();
+    const std::size_t done = counts_[Status::done];
+    const std::size_t passedOver = plan_.passedOver + counts_[Status::passedOver];
+    // One line has said all there is to say about a single file that was not cleaned.
+    if (quiet_ || (plan_.tasks.size() == 1 && done == 0 && passedOver == 0))
+        return;
+    std::string line = "Cleaned " + std::to_string(done) + (done == 1 ? " file" : " files");
+    if (done > 0)
+        line += ": " + length(finished_.seconds) + " of audio in " + length(elapsed()) + ", " +
+                speed(finished_.seconds, elapsed());
+    const auto mention = [&](std::size_t count, const char* what) {
+        if (count > 0)
+            line += "; " + std::to_string(count) + what;
+    };
+    mention(warned_, " with warnings");
+    mention(counts_[Status::resumed], " already done");
+    mention(passedOver, " passed over as not audio");
+    mention(counts_[Status::failed], " failed");
+    print(line + ".\n");
+}
+
+bool Report::anyFailed() const {
+    const std::scoped_lock lock(mutex_);
+    const auto failed = counts_.find(Status::failed);
+    return failed != counts_.end() && failed->second > 0;
+}
+
+double Report::elapsed() const {
+    return std::chrono::duration<double>(Clock::now() - start_).count();
+}
+
+std::string Report::status() const {
+    Amount done = finished_;
+    for (const auto& [task, amount] : running_)
+        done = {done.bytes + amount.bytes, done.seconds + amount.seconds};
+    if (!lengthKnown_)
+        return clockTime(done.seconds) + " cleaned, " + speed(done.seconds, elapsed());
+
+    constexpr std::size_t cells = 24;
+    const double share = std::clamp(done.bytes / std::max(totalBytes_, 1.0), 0.0, 1.0);
+    const auto filled = static_cast<std::size_t>(share * cells);
+    std::string line = onTerminal_ ? "[" + std::string(filled, '#') + std::string(cells - filled, '-') + "] " : "";
+    line += fixed(std::floor(100 * share), 0) + "%, ";
+    if (plan_.tasks.size() > 1)
+        line += std::to_string(finishedCount_) + "/" + std::to_string(plan_.tasks.size()) + " files, ";
+    line += speed(done.seconds, elapsed());
+    return share > 0 ? line + ", " + clockTime(elapsed() * (1 - share) / share) + " left" : line;
+}
+
+void Report::clearBar() {
+    if (barWidth_ > 0)
+        print("\r" + std::string(std::exchange(barWidth_, 0), ' ') + "\r");
+}
+
+} // namespace lull::cli
