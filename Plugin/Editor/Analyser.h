@@ -1,0 +1,58 @@
+#pragma once
+
+#include "Plugin/SignalTap.h"
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace lull::plugin {
+
+/// Ten milliseconds of the picture. Powers are means over the channels, never powers of a sum, which could cancel.
+struct Slice {
+    static constexpr int perSecond = 100;
+    static constexpr int bands = 256;
+    static constexpr float lowestHertz = 60.0F;
+    static constexpr float highestHertz = 20000.0F;
+
+    /// From 0 at the lowest frequency to 1 at the highest, logarithmically.
+    static float heightOf(float hertz);
+
+    /// In dB, from the lowest band up, tilted so that pink noise is level.
+    std::array<float, bands> kept{};
+    std::array<float, bands> removed{};
+    float inputPeak = 0;
+    float outputPeak = 0;
+    float inputPower = 0;
+    float keptPower = 0;
+};
+
+/// Lines the tapped input up with the output, and splits it into what was kept and what was removed.
+class Analyser {
+public:
+    Analyser(int sampleRate, int channels, int latency);
+    ~Analyser();
+
+    /// Returns the slices that these frames complete.
+    std::vector<Slice> analyse(std::span<const SignalTap::Frame> frames, bool outputIsNoise);
+
+private:
+    class Spectrum;
+    struct Channel {
+        std::vector<float> delayedInput;
+        std::vector<float> kept;
+        std::vector<float> removed;
+    };
+
+    void add(const SignalTap::Frame& frame, bool outputIsNoise);
+    Slice finishSlice();
+
+    std::size_t framesPerSlice_;
+    std::unique_ptr<Spectrum> spectrum_;
+    std::vector<Channel> channels_;
+    std::size_t position_ = 0;
+    Slice slice_;
+};
+
+} // namespace lull::plugin

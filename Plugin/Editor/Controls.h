@@ -1,0 +1,40 @@
+#pragma once
+
+#include "Plugin/Editor/ReductionKnob.h"
+#include "Plugin/Editor/Theme.h"
+#include "Plugin/Processor.h"
+
+namespace lull::plugin {
+
+/// The card with the knob and the switches. It polls the parameters: a listener would be called on the audio thread,
+/// and posting a message from there takes a lock.
+class Controls final : public juce::Component {
+public:
+    static constexpr int width = 232;
+
+    explicit Controls(Processor& processor);
+
+    void refresh();
+    /// For where something else compares before and after.
+    void hideBypass() { bypass_.setVisible(false); }
+
+    void paint(juce::Graphics& g) override;
+    void resized() override;
+
+private:
+    struct Binding {
+        Switch* control;
+        juce::AudioParameterBool* parameter;
+    };
+
+    ReductionKnob knob_;
+    Switch noiseOnly_{"Noise only", "Listen to what is being removed. If you hear words, lower the reduction.",
+                      colours::noise};
+    Switch link_{"Link channels", "Clean all channels alike, which holds the stereo image and saves CPU."};
+    Switch economy_{"Economy", "Use less CPU, for slightly lower quality at the same latency."};
+    Switch bypass_{"Bypass", "Pass the input through, with the same delay.", colours::text};
+    std::array<Binding, 4> bindings_;
+    int dividerY_ = 0;
+};
+
+} // namespace lull::plugin

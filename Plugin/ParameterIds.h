@@ -1,0 +1,12 @@
+#pragma once
+
+/// Projects and automation lanes store these, so they never change.
+namespace lull::plugin::id {
+
+inline constexpr const char* reduction = "reduction";
+inline constexpr const char* noiseOnly = "noise_only";
+inline constexpr const char* bypass = "bypass";
+inline constexpr const char* link = "link";
+inline constexpr const char* economy = "economy";
+
+} // namespace lull::plugin::id

@@ -1,0 +1,82 @@
+#include "Plugin/Parameters.h"
+
+#include "Plugin/ParameterIds.h"
+
+namespace lull::plugin {
+namespace {
+
+/// The release that added a parameter, by which Logic keeps automation in order.
+constexpr int firstRelease = 1;
+
+/// dB = 36 x + 24 x², so half the travel covers the first 24 dB, where the ear hears most change.
+juce::NormalisableRange<float> reductionRange() {
+    static constexpr float linear = 36.0F;
+    static constexpr float square = maxReductionDb - linear;
+    return {0.0F, maxReductionDb, [](float, float, float travel) { return travel * (linear + square * travel); },
+            [](float, float, float decibels) {
+                return (std::sqrt(linear * linear + 4 * square * std::max(0.0F, decibels)) - linear) / (2 * square);
+            },
+            // Whole tenths survive the trip through a host's 0 to 1, so that 12 dB here is `lull --reduction 12`.
+            [](float lowest, float highest, float decibels) {
+                return std::isnan(decibels) ? defaultReductionDb
+                                            : std::round(std::clamp(decibels, lowest, highest) * 10) / 10;
+            }};
+}
+
+template <typename Parameter, typename... Arguments>
+Parameter& add(juce::AudioProcessor& owner, const char* id, const Arguments&... arguments) {
+    auto* parameter = new Parameter(juce::ParameterID(id, firstRelease), arguments...);
+    owner.addParameter(parameter);
+    return *parameter;
+}
+
+juce::AudioParameterFloat& addReduction(juce::AudioProcessor& owner) {
+    const auto attributes =
+        juce::AudioParameterFloatAttributes()
+            .withLabel("dB")
+            .withStringFromValueFunction([](float decibels, int) { return juce::String(decibels, 1); })
+            .withValueFromStringFunction(
+                [](const juce::String& text) { return parseReduction(text).value_or(defaultReductionDb); });
+    return add<juce::AudioParameterFloat>(owner, id::reduction, "Reduction", reductionRange(), defaultReductionDb,
+                                          attributes);
+}
+
+} // namespace
+
+std::optional<float> parseReduction(const juce::String& text) {
+    const auto typed = text.toLowerCase().removeCharacters(" \t").replaceCharacter(',', '.');
+    if (typed == "max")
+        return maxReductionDb;
+    const auto number = (typed.endsWith("db") ? typed.dropLastCharacters(2) : typed)
+                            .trimCharactersAtStart(juce::String::fromUTF8("+-−"));
+    if (!number.containsOnly("0123456789.") || !number.containsAnyOf("0123456789") ||
+        number.indexOfChar('.') != number.lastIndexOfChar('.'))
+        return std::nullopt;
+    return std::min(number.getFloatValue(), maxReductionDb);
+}
+
+Parameters::Parameters(juce::AudioProcessor& owner)
+    : reduction(addReduction(owner)),
+      noiseOnly(add<juce::AudioParameterBool>(owner, id::noiseOnly, "Noise only", Settings().noiseOnly)),
+      bypass(add<juce::AudioParameterBool>(owner, id::bypass, "Bypass", Settings().bypass)),
+      link(add<juce::AudioParameterBool>(owner, id::link, "Link", Settings().link)),
+      economy(add<juce::AudioParameterBool>(owner, id::economy, "Economy", Settings().economy)) {}
+
+Settings Parameters::read() const noexcept LULL_REALTIME {
+    return {.reductionDb = reduction.get(),
+            .noiseOnly = noiseOnly.get(),
+            .bypass = bypass.get(),
+            .link = link.get(),
+            .economy = economy.get()};
+}
+
+void Parameters::write(const Settings& settings) {
+    reduction = settings.reductionDb;
+    // Hosts may leave a switch between 0 and 1, where assigning an equal bool would not move it.
+    noiseOnly.setValueNotifyingHost(static_cast<float>(settings.noiseOnly));
+    bypass.setValueNotifyingHost(static_cast<float>(settings.bypass));
+    link.setValueNotifyingHost(static_cast<float>(settings.link));
+    economy.setValueNotifyingHost(static_cast<float>(settings.economy));
+}
+
+} // namespace lull::plugin

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "Engine/Realtime.h"
+#include "Engine/Settings.h"
+
+#include <juce_audio_processors/juce_audio_processors.h>
+
+#include <optional>
+
+namespace lull::plugin {
+
+/// Reads a reduction as people type it: "12", "-12 dB", "7,5" or "max".
+std::optional<float> parseReduction(const juce::String& text);
+
+/// The engine's settings as a host sees them. The processor owns the parameters.
+struct Parameters {
+    explicit Parameters(juce::AudioProcessor& owner);
+
+    [[nodiscard]] Settings read() const noexcept LULL_REALTIME;
+    void write(const Settings& settings);
+
+    // Some hosts store a parameter's position, so new ones go last.
+    juce::AudioParameterFloat& reduction;
+    juce::AudioParameterBool& noiseOnly;
+    juce::AudioParameterBool& bypass;
+    juce::AudioParameterBool& link;
+    juce::AudioParameterBool& economy;
+};
+
+} // namespace lull::plugin

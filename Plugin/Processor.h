@@ -1,0 +1,86 @@
+#pragma once
+
+#include "Engine/Stream.h"
+#include "Plugin/Parameters.h"
+#include "Plugin/SignalTap.h"
+#include "Plugin/State.h"
+
+#include <mutex>
+
+namespace lull::plugin {
+
+/// What the processor is doing, for display.
+struct Status {
+    /// Zero while the host has not prepared the processor.
+    int sampleRate = 0;
+    int channels = 0;
+    int latency = 0;
+    /// Why the audio passes through untouched; empty if it does not.
+    std::string problem;
+    /// The model that the restored project was saved with, if that is not the one in use.
+    std::string savedModel;
+
+    bool operator==(const Status&) const = default;
+};
+
+/// A lull::Stream behind the interface that hosts know. Entry.cpp adds the editor.
+class Processor : public juce::AudioProcessor {
+public:
+    Processor();
+
+    [[nodiscard]] Parameters& parameters() noexcept { return parameters_; }
+    [[nodiscard]] SignalTap& tap() noexcept { return tap_; }
+    [[nodiscard]] const Model& model() const noexcept { return *model_; }
+
+    [[nodiscard]] Status status() const;
+    [[nodiscard]] State state() const;
+    void setState(const State& state);
+    void setWindowSize(WindowSize size);
+
+    bool isBusesLayoutSupported(const BusesLayout& layout) const override;
+    void prepareToPlay(double sampleRate, int maxBlockSize) override;
+    void releaseResources() override { reset(); }
+    void reset() override { resetWanted_.store(true); }
+
+    using AudioProcessor::processBlock;
+    using AudioProcessor::processBlockBypassed;
+    void processBlock(juce::AudioBuffer<float>& buffer, juce::MidiBuffer&) noexcept LULL_REALTIME override;
+    void processBlockBypassed(juce::AudioBuffer<float>& buffer, juce::MidiBuffer&) noexcept LULL_REALTIME override;
+
+    void getStateInformation(juce::MemoryBlock& destination) override;
+    void setStateInformation(const void* data, int bytes) override;
+
+    juce::AudioProcessorParameter* getBypassParameter() const override { return &parameters_.bypass; }
+    double getTailLengthSeconds() const override { return tailSeconds_.load(); }
+    const juce::String getName() const override { return "Lull"; }
+    bool acceptsMidi() const override { return false; }
+    bool producesMidi() const override { return false; }
+    bool hasEditor() const override { return false; }
+    juce::AudioProcessorEditor* createEditor() override { return nullptr; }
+    int getNumPrograms() override { return 1; }
+    int getCurrentProgram() override { return 0; }
+    void setCurrentProgram(int) override {}
+    const juce::String getProgramName(int) override { return "Default"; }
+    void changeProgramName(int, const juce::String&) override {}
+
+private:
+    void announceLatency();
+    void clean(juce::AudioBuffer<float>& buffer, const Settings& settings) noexcept LULL_REALTIME;
+    bool bounceStarts() noexcept LULL_REALTIME;
+
+    std::shared_ptr<const Model> model_;
+    Parameters parameters_{*this};
+    std::optional<Stream> stream_;
+    SignalTap tap_;
+    std::atomic<bool> resetWanted_ = false;
+    std::atomic<double> tailSeconds_ = 0;
+    std::atomic<int> announcedRate_ = 0;
+    bool bouncing_ = false;
+
+    /// Guards what follows, which the audio thread never touches.
+    mutable std::mutex displayMutex_;
+    Status status_;
+    WindowSize windowSize_;
+};
+
+} // namespace lull::plugin

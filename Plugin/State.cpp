@@ -1,0 +1,56 @@
+#include "Plugin/State.h"
+
+#include "Plugin/ParameterIds.h"
+#include "Plugin/StoredFields.h"
+
+#include <cmath>
+
+namespace lull::plugin {
+namespace {
+
+constexpr std::string_view format = "lull-plugin";
+constexpr int version = 1;
+constexpr int maxWindowSide = 16384;
+
+} // namespace
+
+nlohmann::json toJson(const State& state) {
+    const auto& settings = state.settings;
+    return {{"format", format},
+            {"version", version},
+            {"model", {{"name", state.modelName}, {"hash", state.modelHash}}},
+            {"parameters",
+             {{id::reduction, std::round(static_cast<double>(settings.reductionDb) * 10) / 10},
+              {id::noiseOnly, settings.noiseOnly},
+              {id::bypass, settings.bypass},
+              {id::link, settings.link},
+              {id::economy, settings.economy}}},
+            {"window", {{"width", state.window.width}, {"height", state.window.height}}}};
+}
+
+State fromJson(const nlohmann::json& document) {
+    const Settings defaults;
+    const auto& parameters = stored::child(document, "parameters");
+    const auto& model = stored::child(document, "model");
+    const auto& window = stored::child(document, "window");
+    return {.settings = {.reductionDb =
+                             stored::number(parameters, id::reduction, defaults.reductionDb, 0.0F, maxReductionDb),
+                         .noiseOnly = stored::flag(parameters, id::noiseOnly, defaults.noiseOnly),
+                         .bypass = stored::flag(parameters, id::bypass, defaults.bypass),
+                         .link = stored::flag(parameters, id::link, defaults.link),
+                         .economy = stored::flag(parameters, id::economy, defaults.economy)},
+            .modelName = stored::text(model, "name"),
+            .modelHash = stored::text(model, "hash"),
+            .window = {stored::number(window, "width", 0, 0, maxWindowSide),
+                       stored::number(window, "height", 0, 0, maxWindowSide)}};
+}
+
+std::string writeState(const State& state) {
+    return stored::print(toJson(state));
+}
+
+State readState(std::string_view text) {
+    return fromJson(stored::parse(text, format));
+}
+
+} // namespace lull::plugin

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "Engine/Settings.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace lull::plugin {
+
+/// Zero until the user has resized the window.
+struct WindowSize {
+    int width = 0;
+    int height = 0;
+
+    bool operator==(const WindowSize&) const = default;
+};
+
+/// What a host stores with a project.
+struct State {
+    Settings settings;
+    std::string modelName;
+    std::string modelHash;
+    WindowSize window;
+
+    bool operator==(const State&) const = default;
+};
+
+nlohmann::json toJson(const State& state);
+/// Keeps every field that it knows, whatever the version. What is missing or damaged takes its default.
+State fromJson(const nlohmann::json& document);
+
+std::string writeState(const State& state);
+State readState(std::string_view text);
+
+} // namespace lull::plugin

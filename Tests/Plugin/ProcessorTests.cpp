@@ -1,0 +1,198 @@
+#include "Models/Espresso/ModelLoader.h"
+#include "Tests/Plugin/Hosting.h"
+
+#include <catch2/catch.hpp>
+
+#include <random>
+
+using namespace lull;
+using namespace lull::plugin;
+using namespace lull::test;
+
+namespace {
+
+constexpr int rate = 48000;
+
+Signal alone(View input, const Settings& settings = {}) {
+    Stream stream(builtInModel(), {rate, 1}, settings);
+    return run(stream, input);
+}
+
+std::string savedSample() {
+    return readText(sourceFolder() / "Tests/Plugin/Saved/state-1.json");
+}
+
+constexpr Settings savedSettings{12.3F, true, true, true, true};
+
+} // namespace
+
+TEST_CASE("Every matched layout up to 8 channels cleans each channel by itself") {
+    const int channels = GENERATE(range(1, 9));
+    std::vector<Signal> input;
+    input.reserve(static_cast<std::size_t>(channels));
+    for (int channel = 0; channel < channels; ++channel)
+        input.push_back(noisySpeech(rate, 0.1, static_cast<unsigned>(channel % 3)));
+    Processor processor;
+    REQUIRE(prepare(processor, rate, channels, channels));
+    const auto output = play(processor, input);
+    for (std::size_t channel = 0; channel < input.size(); ++channel)
+        CHECK(output[channel] == alone(input[channel]));
+}
+
+TEST_CASE("Mono to stereo fills both sides, whatever was in the second") {
+    const auto input = noisySpeech(rate, 0.2);
+    Processor processor;
+    REQUIRE(prepare(processor, rate, 1, 2));
+    const auto output = play(processor, {input, Signal(input.size(), 0.5F)});
+    CHECK(output[0] == alone(input));
+    CHECK(output[1] == output[0]);
+}
+
+TEST_CASE("Layouts that would drop or invent channels are refused") {
+    const auto [inputs, outputs] = GENERATE(table<int, int>({{2, 1}, {2, 6}, {1, 3}, {9, 9}, {0, 2}}));
+    Processor processor;
+    CHECK_FALSE(prepare(processor, rate, inputs, outputs));
+}
+
+TEST_CASE("At an unsupported rate the audio passes through, until a supported one returns") {
+    const double oddRate = GENERATE(0.0, 7999.0, 192001.0, 384000.0);
+    const auto input = noisySpeech(rate, 0.1);
+    Processor processor;
+    prepare(processor, rate, 1, 2);
+    prepare(processor, oddRate, 1, 2);
+    CHECK(play(processor, {input, Signal(input.size())}) == std::vector{input, input});
+    CHECK(processor.getLatencySamples() == 0);
+    CHECK_THAT(processor.status().problem, Catch::Contains("8 to 192 kHz"));
+
+    prepare(processor, rate);
+    CHECK(play(processor, {input})[0] == alone(input));
+    CHECK(processor.status().problem.empty());
+}
+
+TEST_CASE("Blocks that are early, empty or longer than promised do no harm") {
+    const auto input = noisySpeech(rate, 0.3);
+    Processor processor;
+    CHECK(play(processor, {input, input})[0] == input);
+    prepare(processor, rate);
+    juce::AudioBuffer<float> empty(1, 0);
+    juce::MidiBuffer midi;
+    processor.processBlock(empty, midi);
+    CHECK(play(processor, {input}, 10000)[0] == alone(input));
+}
+
+TEST_CASE("A host that bypasses without the parameter keeps the delay too") {
+    auto signal = noisySpeech(rate, 0.1);
+    Processor processor;
+    prepare(processor, rate);
+    const auto expected = delayed(signal, static_cast<std::size_t>(processor.getLatencySamples()));
+    float* channel = signal.data();
+    juce::AudioBuffer<float> block(&channel, 1, static_cast<int>(signal.size()));
+    juce::MidiBuffer midi;
+    processor.processBlockBypassed(block, midi);
+    CHECK(signal == expected);
+}
+
+TEST_CASE("A bounce starts afresh, and live playback is never interrupted") {
+    const bool offline = GENERATE(true, false);
+    const auto before = whiteNoise(1234, 0.1F, 1);
+    const auto input = noisySpeech(rate, 0.1);
+    Transport transport;
+    Processor processor;
+    processor.setPlayHead(&transport);
+    processor.setNonRealtime(offline);
+    prepare(processor, rate);
+    play(processor, {before});
+    transport.position.setIsPlaying(true);
+
+    Stream expected(builtInModel(), {rate, 1});
+    if (!offline)
+        run(expected, before);
+    CHECK(play(processor, {input})[0] == run(expected, input));
+}
+
+TEST_CASE("The parameters keep their ids and order, and can all be automated") {
+    Processor processor;
+    std::vector<std::string> ids;
+    for (auto* parameter : processor.getParameters()) {
+        ids.push_back(dynamic_cast<juce::RangedAudioParameter&>(*parameter).paramID.toStdString());
+        CHECK(parameter->isAutomatable());
+    }
+    CHECK(ids == std::vector<std::string>{"reduction", "noise_only", "bypass", "link", "economy"});
+    CHECK(processor.parameters().read() == Settings());
+}
+
+TEST_CASE("Half the knob's travel is 24 dB, and every tenth of a decibel is reached exactly") {
+    Processor processor;
+    auto& reduction = processor.parameters().reduction;
+    CHECK(reduction.convertFrom0to1(0.0F) == 0.0F);
+    CHECK(reduction.convertFrom0to1(0.5F) == 24.0F);
+    CHECK(reduction.convertFrom0to1(1.0F) == 60.0F);
+    for (int tenths = 0; tenths <= 600; ++tenths) {
+        const auto decibels = static_cast<float>(tenths / 10.0);
+        reduction = decibels;
+        REQUIRE(reduction.get() == decibels);
+        REQUIRE(readState(save(processor)).settings.reductionDb == decibels);
+    }
+}
+
+TEST_CASE("A reduction is read as people type it") {
+    for (const auto* text : {"7.5", " 7,5 ", "7.5dB", "-7.5 DB", "+07.50", "−7.5 dB"})
+        CHECK(parseReduction(juce::String::fromUTF8(text)) == 7.5F);
+    CHECK(parseReduction("Max") == 60.0F);
+    CHECK(parseReduction("1000") == 60.0F);
+    for (const auto* text : {"", "dB", ".", "nan", "1.2.3", "1e3", "12 Hz"})
+        CHECK_FALSE(parseReduction(text));
+}
+
+TEST_CASE("State of version 1 opens whole, and is written as it was") {
+    const auto sample = savedSample();
+    const State expected{savedSettings, "an earlier model", "0123456789abcdef", {1100, 600}};
+    CHECK(readState(sample) == expected);
+    CHECK(writeState(expected) + "\n" == sample);
+
+    Processor processor;
+    restore(processor, sample);
+    CHECK(processor.status().savedModel == "an earlier model");
+    CHECK(readState(save(processor)) ==
+          State{savedSettings, builtInModel()->name(), builtInModel()->hash(), expected.window});
+    restore(processor, save(processor));
+    CHECK(processor.status().savedModel.empty());
+}
+
+TEST_CASE("Newer state gives every parameter that is known") {
+    Processor processor;
+    restore(processor, R"({"format": "lull-plugin", "version": 7, "presets": [1, 2], "model": "elsewhere",
+                           "parameters": {"reduction": 9, "de_ess": 0.5, "link": true, "economy": "auto"}})");
+    CHECK(processor.parameters().read() == Settings{.reductionDb = 9, .link = true});
+}
+
+TEST_CASE("Damaged state leaves the plugin working on its defaults") {
+    const auto damaged = GENERATE(std::string(), std::string("\xff\xfe\0\1", 4), savedSample().substr(0, 200),
+                                  std::string(500000, '['), std::string(2 << 20, ' '), std::string("[1]"),
+                                  std::string(R"({"format": "other", "parameters": {"reduction": 3}})"),
+                                  std::string(R"({"format": "lull-plugin", "parameters": {"reduction": 1e999}})"),
+                                  std::string(R"({"format": "lull-plugin", "parameters": [3], "window": 1})"));
+    const auto input = noisySpeech(rate, 0.05);
+    Processor processor;
+    prepare(processor, rate);
+    restore(processor, savedSample());
+    restore(processor, damaged);
+    CHECK(processor.parameters().read() == Settings());
+    CHECK(play(processor, {input})[0] == alone(input));
+}
+
+TEST_CASE("State with any bytes changed gives settings in range, which can be saved again") {
+    std::mt19937 random(4);
+    Processor processor;
+    const auto sample = savedSample();
+    for (int round = 0; round < 3000; ++round) {
+        auto text = sample;
+        for (int change = 0; change <= round % 3; ++change)
+            text[random() % text.size()] = round % 2 == 0 ? static_cast<char>(random()) : "09-e."[random() % 5];
+        restore(processor, text);
+        const auto state = processor.state();
+        REQUIRE(state.settings.reductionDb >= 0);
+        REQUIRE(state.settings.reductionDb <= maxReductionDb);
+        REQUIRE(readState(save(processor)) == state);
+    }
+}
