@@ -1,7 +1,10 @@
-add_library(lull_test_support STATIC Support/Main.cpp Support/Signals.cpp)
+add_library(lull_test_support STATIC Support/Main.cpp Support/Sibling.cpp Support/Signals.cpp)
 lull_configure(lull_test_support)
 target_link_libraries(lull_test_support PUBLIC Catch2::Catch2 lull_espresso Threads::Threads)
 target_compile_definitions(lull_test_support PUBLIC LULL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(NOT MSVC)
+    set_source_files_properties(Support/Main.cpp Support/Sibling.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
 
 # A Catch2 program that ctest runs as one test.
 function(lull_add_tests name)
@@ -10,6 +13,8 @@ function(lull_add_tests name)
     lull_configure(${name})
     target_link_libraries(${name} PRIVATE lull_test_support ${arg_LIBRARIES})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests$<0:>")
+    # The libraries under test stay as they ship. Optimising Catch2's macros would only lengthen the build.
+    target_compile_options(${name} PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

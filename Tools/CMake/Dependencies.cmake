@@ -17,6 +17,8 @@ function(lull_header_library target package repository tag include)
 endfunction()
 
 lull_header_library(xsimd xsimd https://github.com/xtensor-stack/xsimd.git 13.2.0 include)
+# Debian's package asks to link xtl, which is only headers, and which nothing here uses.
+set_target_properties(xsimd PROPERTIES INTERFACE_LINK_LIBRARIES "")
 lull_header_library(nlohmann_json::nlohmann_json nlohmann_json https://github.com/nlohmann/json.git v3.11.3 include)
 lull_header_library(Eigen3::Eigen Eigen3 https://gitlab.com/libeigen/eigen.git 3.4.0 .)
 if(LULL_CLI)
