@@ -47,7 +47,7 @@ std::string placeOf(const fs::path& path) {
 
 class Planner {
 public:
-    explicit Planner(const Arguments& arguments) : arguments_(arguments), outDir_(identify(arguments.outDir)) {}
+    explicit Planner(const Arguments& arguments) : arguments_(arguments) {}
 
     Plan make() {
         for (const fs::path& input : arguments_.inputs)
@@ -93,7 +93,8 @@ private:
         openFolders_.push_back(identity);
         for (const fs::path& entry : entries) {
             if (fs::is_directory(entry, error)) {
-                if (!outDir_ || identify(entry) != outDir_)
+                // Asked each time, because another shard may have made it since we began.
+                if (!fs::equivalent(entry, arguments_.outDir, error))
                     addFolder(entry, relative / entry.filename());
             } else if (isWanted(entry)) {
                 addFile(entry, relative / entry.filename(), true);
@@ -159,7 +160,6 @@ private:
     }
 
     const Arguments& arguments_;
-    std::optional<FileIdentity> outDir_;
     std::vector<std::optional<FileIdentity>> openFolders_;
     Plan plan_;
 };

@@ -132,8 +132,8 @@ void ChunkReader::enterAudio(std::uint64_t size) {
     }
     audioStart_ = input_.position();
     const auto bytes = static_cast<std::int64_t>(size - std::min(size, preamble));
-    // A file may really have one of the lengths that stand for none.
-    if (known || (input_.seekable() && bytes >= 0 && bytes <= input_.remaining()))
+    // A file may really have one of the smaller lengths that stand for none.
+    if (known || (input_.seekable() && size < 0xFFFFFF00 && bytes <= input_.remaining()))
         statedBytes_ = bytes;
     if (statedBytes_ == 0 && !input_.seekable() && !metadataFollows(0))
         statedBytes_.reset();

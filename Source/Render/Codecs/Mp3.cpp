@@ -52,6 +52,11 @@ public:
         mpg123_param(decoder, MPG123_FLAGS, MPG123_QUIET | MPG123_GAPLESS | MPG123_FORCE_FLOAT | MPG123_SKIP_ID3V2, 0);
         mpg123_param(decoder, MPG123_RESYNC_LIMIT, -1, 0);
         mpg123_replace_reader_handle(decoder, readBytes, seekBytes, nullptr);
+        if (mpg123_open_handle(decoder, this) == MPG123_OK && hasGaps())
+            warnings.emplace_back("the file is damaged or joined from several, so some audio may be missing");
+        mpg123_close(decoder);
+        input_.seek(start_);
+
         long rate = 0;
         int encoding = 0;
         mpg123_frameinfo first{};
@@ -107,11 +112,28 @@ public:
     }
 
 private:
+    /// The decoder passes over whatever lies between frames without a word.
+    bool hasGaps() {
+        constexpr std::int64_t frameHeaderBytes = 4;
+        std::optional<std::int64_t> expected;
+        for (;;) {
+            const int result = mpg123_framebyframe_next(decoder_.get());
+            std::size_t bodyBytes = 0;
+            if ((result != MPG123_OK && result != MPG123_NEW_FORMAT) ||
+                mpg123_framedata(decoder_.get(), nullptr, nullptr, &bodyBytes) != MPG123_OK)
+                return false;
+            const std::int64_t position = mpg123_framepos(decoder_.get());
+            if (position > expected.value_or(position))
+                return true;
+            expected = position + frameHeaderBytes + static_cast<std::int64_t>(bodyBytes);
+        }
+    }
+
     void finish(int result) {
         finished_ = true;
         if (result != MPG123_DONE && input_.position() < end_)
             throwDamaged(input_.name(), "it cannot be decoded past frame " + std::to_string(position_));
-        if (position_ < format.frames)
+        if (position_ < format.frames && warnings.empty())
             warnings.push_back(cutShort(format, position_));
     }
 

@@ -175,7 +175,7 @@ public:
             warnings.push_back(cutShort(format, position_));
 
         const auto count = static_cast<std::size_t>(done);
-        if ((handle_.info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG)
+        if (isOgg())
             reorderChannels({samples, count * static_cast<std::size_t>(format.channels)}, format.channels, true);
         return count;
     }
@@ -183,15 +183,25 @@ public:
     bool seek(std::int64_t frame) override {
         if (handle_.info.seekable == 0 || frame >= format.frames.value_or(0))
             return false;
-        position_ = sf_seek(handle_.file, frame, SEEK_SET);
+        // The library misses a place in an Ogg file's last page, so that is reached by decoding.
+        constexpr std::int64_t longestPage = 255 * 4096;
+        const std::int64_t landing =
+            isOgg() ? std::clamp<std::int64_t>(format.frames.value_or(0) - longestPage, 0, frame) : frame;
+        position_ = sf_seek(handle_.file, landing, SEEK_SET);
         handle_.rethrow();
-        if (position_ != frame)
+        if (position_ != landing)
             throwDamaged(input_.name(), "frame " + std::to_string(frame) + " cannot be found");
         finished_ = false;
+        constexpr std::int64_t step = 4096;
+        std::vector<double> passed(static_cast<std::size_t>(step * format.channels));
+        while (position_ < frame && !finished_)
+            read(passed.data(), static_cast<std::size_t>(std::min(step, frame - position_)));
         return true;
     }
 
 private:
+    [[nodiscard]] bool isOgg() const noexcept { return (handle_.info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG; }
+
     Input& input_;
     Handle handle_;
     std::int64_t position_ = 0;

@@ -11,6 +11,7 @@ namespace lull {
 namespace {
 
 constexpr int aacRunIn = 1024;
+constexpr double opusDelaySeconds = 0.0065;
 
 std::string encoderOf(const std::string& codec) {
     if (codec == "mp3")
@@ -40,7 +41,8 @@ std::string escaped(std::string_view text) {
             result += '\\';
         result += letter;
     }
-    return result;
+    // Some versions take even an escaped backslash before the newline to continue the line.
+    return result.ends_with('\\') ? result + ' ' : result;
 }
 
 /// The fields and markers in ffmpeg's metadata format.
@@ -69,14 +71,23 @@ Muxer::Muxer(TemporaryFile& output, FileType type, const Probe* original)
         Command("ffmpeg", output_.file().name()).add({"-version"}).read();
 }
 
+bool Muxer::losesEncoderDelay() const noexcept {
+    return isMatroska() && (original_ == nullptr || !original_->knowsEncoderDelay);
+}
+
+double Muxer::startTime(std::size_t number) const {
+    // Players take Opus's delay off its timestamps, to which old versions do not add it.
+    const bool comesEarly = losesEncoderDelay() && audio_[number].format.codec == "opus";
+    return firstSampleTime(*original_, audioTracks_[number]) + (comesEarly ? opusDelaySeconds : 0);
+}
+
 bool Muxer::canStore(const std::string& codec) const {
     if (codec == "opus")
         return type_ != FileType::m4a && type_ != FileType::mov;
     if (codec == "vorbis" || type_ == FileType::webm)
         return codec == "vorbis" && isMatroska();
-    // ffmpeg does not record these encoders' delay in Matroska, so they would come out late.
     if (codec == "aac" || codec == "mp3" || codec == "ac3" || codec == "eac3")
-        return !isMatroska() && (codec == "aac" || type_ != FileType::m4a);
+        return !losesEncoderDelay() && (codec == "aac" || type_ != FileType::m4a);
     if (codec.starts_with("pcm_"))
         return sampleFormatNamed(std::string_view(codec).substr(4)) && (isMatroska() || type_ == FileType::mov);
     return codec == "alac" || (codec == "flac" && isMatroska());
@@ -94,7 +105,7 @@ std::string Muxer::defaultCodec(const AudioFormat& format) const {
 std::unique_ptr<Sink> Muxer::addAudio(AudioFormat& format, Warnings& warnings) {
     Audio audio;
     audio.dropsRunIn = type_ == FileType::matroska && format.codec == "aac" && original_ != nullptr &&
-                       original_->container == "matroska" && !audioTracks_[audio_.size()].statesPadding;
+                       original_->container == "matroska" && losesEncoderDelay();
     const std::string codec = audio.dropsRunIn || canStore(format.codec) ? format.codec : defaultCodec(format);
     if (original_ != nullptr && codec != format.codec)
         warnings.push_back("the audio was " + printable(format.codec) + " and is now " + codec);
@@ -177,7 +188,7 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
     command.add({"-copyts", "-progress", "pipe:1"});
     for (std::size_t i = 0; i < audio_.size(); ++i) {
         if (original_ != nullptr)
-            command.add({"-itsoffset", fixed(firstSampleTime(*original_, audioTracks_[i]), 6)});
+            command.add({"-itsoffset", fixed(startTime(i), 6)});
         command.addInput("wav", audio_[i].file);
     }
     if (original_ != nullptr)
@@ -209,11 +220,15 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
 
     const std::string described = std::to_string(audio_.size());
     command.add({"-map_metadata", described, "-map_chapters", described, "-fflags", "+bitexact"});
+    for (const auto& [name, value] : tags.fields)
+        if (original_ == nullptr && value.ends_with('\\')) // see escaped()
+            command.add({"-metadata", ffmpegName(name) + "=" + value});
     if (!isMatroska()) {
         // Phones name their tags as in com.apple.quicktime.make. The way to store those has no place for cover art.
         const bool fromPhone =
             std::ranges::any_of(tags.fields, [](auto& field) { return field.name.starts_with("COM_"); });
         command.add({"-movflags", fromPhone && covers.empty() ? "+faststart+use_metadata_tags" : "+faststart"});
+        command.add({"-strict", "unofficial"}); // or it drops a phone's Dolby Vision
     }
     command.addOutput(muxerOf(type_), output_.path());
     command.run([&](std::string_view) { keepGoing(); }, "cannot be written by ffmpeg",

@@ -90,7 +90,6 @@ Track parseTrack(const Entries& entries, const std::string& prefix) {
     track.samples =
         samplesOf(track, entries.text(prefix + "sample_fmt"), entries.number(prefix + "bits_per_raw_sample"));
     track.bitRate = static_cast<int>(entries.number(prefix + "bit_rate"));
-    track.statesPadding = entries.number(prefix + "initial_padding") > 0;
     track.seconds = entries.number(prefix + "duration");
     if (track.seconds <= 0)
         track.seconds = entries.number("format.duration");
@@ -130,6 +129,7 @@ Probe parseProbe(std::string_view text) {
         if (entries.text(prefix + "index").empty())
             break;
         probe.tracks.push_back(parseTrack(entries, prefix));
+        probe.knowsEncoderDelay = probe.knowsEncoderDelay || !entries.text(prefix + "initial_padding").empty();
     }
     for (int i = 0;; ++i) {
         const std::string prefix = "chapters.chapter." + std::to_string(i) + ".";

@@ -16,8 +16,6 @@ struct Track {
     SampleFormat samples;
     bool lossy = false;
     int bitRate = 0;
-    /// Whether the container tells players to drop the encoder's first samples.
-    bool statesPadding = false;
     double seconds = 0;
 };
 
@@ -33,6 +31,8 @@ struct Probe {
     std::vector<Track> tracks;
     std::vector<Field> fields;
     std::vector<Chapter> chapters;
+    /// Whether ffmpeg is version 6 or later. Earlier ones do not allow for an encoder's delay in Matroska.
+    bool knowsEncoderDelay = false;
 
     [[nodiscard]] std::vector<Track> tracksOf(std::string_view kind) const;
     /// Whether its tracks are placed by timestamps, and not just played from the start.

@@ -96,7 +96,12 @@ public:
     /// Returns whether it succeeded.
     bool wait();
     /// The start of what it wrote to standard error. Call wait() first.
-    [[nodiscard]] std::string errors();
+    [[nodiscard]] std::string errors() {
+        std::string text(16384, '\0');
+        errors_.seek(0);
+        text.resize(errors_.readSome(text.data(), text.size()));
+        return text;
+    }
 
 private:
     std::intptr_t handle_ = 0;

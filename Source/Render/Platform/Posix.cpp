@@ -273,13 +273,6 @@ bool Process::wait() {
     return status == 0;
 }
 
-std::string Process::errors() {
-    std::string text(16384, '\0');
-    errors_.seek(0);
-    text.resize(errors_.readSome(text.data(), text.size()));
-    return text;
-}
-
 std::optional<FileIdentity> identify(const fs::path& path, StandardStream stream) {
     struct stat status{};
     const int result = path == "-" ? fstat(static_cast<int>(stream), &status) : stat(path.c_str(), &status);

@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# Completion of lull for bash. Where nothing is offered, the shell completes file names.
+
+_lull() {
+    local current=${COMP_WORDS[COMP_CWORD]} words
+    COMPREPLY=()
+    case ${COMP_WORDS[COMP_CWORD - 1]} in
+    --format) words="wav rf64 w64 aiff caf flac ogg opus mp3 m4a mp4 mov mkv mka webm raw" ;;
+    --precision) words="auto float" ;;
+    --reduction) words="6 12 18 24 30 60" ;;
+    --only-channels | --raw | --shard | --jobs | -j)
+        compopt +o default
+        return
+        ;;
+    *)
+        [[ $current == -* ]] || return 0
+        words="--reduction --noise-only --link --only-channels --economy --precision --model --output --out-dir
+            --format --raw --overwrite --resume --jobs --files-from --shard --json --spectrogram --quiet --version
+            --help"
+        ;;
+    esac
+    # shellcheck disable=SC2207 # the bash of macOS has no mapfile
+    COMPREPLY=($(compgen -W "$words" -- "$current"))
+}
+
+complete -o default -F _lull lull

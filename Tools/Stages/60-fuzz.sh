@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# Fuzzes each parser briefly. For a longer run: FUZZ_SECONDS=600 ./check fuzz
+configure_sanitized build-fuzz fuzzer-no-link,address,undefined -DLULL_PLUGINS=OFF -DCMAKE_CXX_FLAGS_RELEASE="-O1 -gline-tables-only"
+
+# fuzz TARGET SEEDS [OPTION...]: builds a libFuzzer target and runs it. A finding is left in build-fuzz.
+fuzz() {
+    local corpus=build-fuzz/corpus/$1 log=build-fuzz/$1.log
+    compile build-fuzz "$1"
+    mkdir -p "$corpus"
+    if ! "build-fuzz/bin/$1" -max_total_time="${FUZZ_SECONDS:-10}" -timeout=20 -artifact_prefix="build-fuzz/$1-" \
+        "${@:3}" "$corpus" "$2" 2>"$log"; then
+        tail -n 60 "$log"
+        return 1
+    fi
+    echo "$1: $(tail -n 1 "$log")"
+}
+
+python -m Tests.Fuzz.container_seeds build-fuzz/seeds/containers
+fuzz fuzz_containers build-fuzz/seeds/containers -max_len=8192
