@@ -29,7 +29,7 @@ public:
         const std::size_t jobs = std::min(allowed, queue_.size());
         // The longest go first, so that no core is left alone with one at the end.
         if (jobs > 1)
-            std::ranges::stable_sort(queue_, std::greater(), &Task::bytes);
+            std::ranges::sort(queue_, std::greater(), &Task::bytes);
         std::vector<std::thread> others;
         try {
             while (others.size() + 1 < jobs)

@@ -9,8 +9,8 @@ namespace lull {
 
 using Warnings = std::vector<std::string>;
 
-/// Encoders of variable bit rate spend less than they are offered on clean speech, so they are offered this much more.
-inline constexpr double variableRateMargin = 1.25;
+/// Encoders of variable bit rate may spend less than they are offered, so they are offered this much more.
+inline constexpr double variableRateMargin = 1.1;
 
 struct AudioFormat {
     int sampleRate = 0;

@@ -72,6 +72,10 @@ std::string codecFor(FileType type, const AudioFormat& input) {
     }
 }
 
+std::string recoded(const std::string& from, const std::string& to) {
+    return "the audio was " + from + " and is now " + to;
+}
+
 int nearestRate(const std::string& codec, int sampleRate) {
     const auto among = [&](std::initializer_list<int> rates) {
         return *std::lower_bound(rates.begin(), rates.end() - 1, sampleRate);

@@ -9,6 +9,9 @@ namespace lull {
 /// The codec that a type other than ffmpeg's uses for this input. Empty for PCM.
 std::string codecFor(FileType type, const AudioFormat& input);
 
+/// The warning for a change of codec that the user may not expect.
+std::string recoded(const std::string& from, const std::string& to);
+
 /// The rate itself if the codec takes it; else the next one up that it takes, or its highest.
 int nearestRate(const std::string& codec, int sampleRate);
 /// The warning for that.

@@ -76,6 +76,8 @@ private:
         }
         AudioFormat stored = recording.source().format;
         const std::string codec = codecFor(type, stored);
+        if (recording.type() == FileType::ogg && type == FileType::ogg && codec != stored.codec)
+            warnings_.push_back(recoded(stored.codec, codec));
         if (const int rate = nearestRate(codec, stored.sampleRate); rate != stored.sampleRate) {
             recording.resample(rate);
             warnings_.push_back(resampled(codec, stored.sampleRate, rate));

@@ -235,3 +235,8 @@ def test_a_rate_that_the_format_lacks_is_resampled_with_a_warning(run, here):
     assert "44100 to 48000 Hz" in warning
     ffmpeg("-i", source, "-ar", 48000, "expected.wav")
     assert_cleaned(read("expected.wav"), decode("b.opus"), 48000)
+
+
+def test_flac_in_ogg_becomes_vorbis_with_a_warning(run, here):
+    ffmpeg("-i", write(here / "source.wav"), "-c:a", "flac", "a.oga")
+    assert run("a.oga").warnings == ["lull: warning: a.oga: the audio was flac and is now vorbis"]

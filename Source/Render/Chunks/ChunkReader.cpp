@@ -148,14 +148,15 @@ void ChunkReader::measureAudioInFile() {
         return;
     }
     if (statedBytes_) {
-        input_.seek(audioStart_ + *statedBytes_);
-        const std::size_t padding = paddingAfter(static_cast<std::uint64_t>(*statedBytes_));
-        const bool isLitter = *statedBytes_ > 0 && static_cast<std::size_t>(input_.remaining()) < leastStrayAudio;
+        const std::int64_t stated = *statedBytes_;
+        input_.seek(audioStart_ + stated);
+        const std::size_t padding = paddingAfter(static_cast<std::uint64_t>(stated));
+        const bool isLitter = stated > 0 && static_cast<std::size_t>(input_.remaining()) < leastStrayAudio;
         if (input_.remaining() == 0 || isLitter || metadataFollows(padding)) {
             input_.skip(padding);
             return;
         }
-        if (*statedBytes_ > 0 && onlyZerosFollow())
+        if (stated > 0 && onlyZerosFollow())
             return;
     }
     const std::int64_t end = startOfFinalChunks();

@@ -108,7 +108,7 @@ std::unique_ptr<Sink> Muxer::addAudio(AudioFormat& format, Warnings& warnings) {
                        original_->container == "matroska" && losesEncoderDelay();
     const std::string codec = audio.dropsRunIn || canStore(format.codec) ? format.codec : defaultCodec(format);
     if (original_ != nullptr && codec != format.codec)
-        warnings.push_back("the audio was " + printable(format.codec) + " and is now " + codec);
+        warnings.push_back(recoded(format.codec, codec));
     const int rate = nearestRate(codec, format.sampleRate);
     if (rate != format.sampleRate)
         warnings.push_back(resampled(codec, format.sampleRate, rate));
