@@ -73,7 +73,7 @@ public:
     /// Where a child process finds it.
     [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
 
-    /// Flushes it to the disk and makes it the target in one step. Throws OutputExists unless it may replace.
+    /// Makes it the target in one step. Throws OutputExists unless it may replace.
     void publish(bool replace);
 
 private:

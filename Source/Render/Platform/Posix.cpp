@@ -194,9 +194,14 @@ TemporaryFile::~TemporaryFile() {
 
 void TemporaryFile::publish(bool replace) {
     struct stat old{};
-    if (replace && stat(target_.c_str(), &old) == 0)
+    const bool replaces = replace && stat(target_.c_str(), &old) == 0;
+    if (replaces)
         fchmod(file_.descriptor(), old.st_mode & 0777); // a private file stays private
-    if (fsync(file_.descriptor()) != 0 && errno != EINVAL && errno != ENOTSUP)
+    // Waiting for the disk takes about as long as cleaning a short clip. It is skipped where nothing older is at stake
+    // and the file system is local, so that a full disk has shown itself already.
+    constexpr std::int64_t shortFileBytes = 1 << 20;
+    const bool mustFlush = replaces || hasName_ || file_.size() > shortFileBytes;
+    if (mustFlush && fsync(file_.descriptor()) != 0 && errno != EINVAL && errno != ENOTSUP)
         throw RenderError(target_, "written", lastError());
 
     // Linking, unlike renaming, fails if another program has taken the name meanwhile.
