@@ -40,6 +40,7 @@ void Processor::prepareToPlay(double sampleRate, int /*maxBlockSize*/) {
     const StreamFormat format{.sampleRate = juce::roundToInt(sampleRate), .channels = getMainBusNumInputChannels()};
     std::string problem;
     stream_.reset();
+    bounce_ = {};
     if (!isSupported(format.sampleRate)) {
         problem = "Lull works from 8 to 192 kHz, not at " + std::to_string(format.sampleRate) + " Hz";
     } else {
@@ -79,8 +80,10 @@ void Processor::clean(juce::AudioBuffer<float>& buffer, const Settings& settings
 
     tap_.beginBlock(signal, frames);
     if (stream_ && stream_->format().channels == inputs) {
-        const bool newBounce = bounceStarts();
-        if (resetWanted_.exchange(false) || newBounce)
+        const bool wasReset = resetWanted_.exchange(false);
+        if (wasReset)
+            bounce_ = {};
+        if (bounceStarts(buffer) || wasReset)
             stream_->reset();
         stream_->setSettings(settings);
         stream_->process(channels, channels, frames);
@@ -91,14 +94,24 @@ void Processor::clean(juce::AudioBuffer<float>& buffer, const Settings& settings
         std::copy_n(channels[0], frames, channels[channel]);
 }
 
-/// Hosts run a plugin on silence for an arbitrary time before they bounce. Starting afresh when the transport rolls
-/// makes every bounce the same, and the same as the command line's. Live playback is left alone, as a reset would be
-/// heard.
-bool Processor::bounceStarts() noexcept LULL_REALTIME {
-    const auto* transport = isNonRealtime() ? getPlayHead() : nullptr;
-    const auto position = transport != nullptr ? transport->getPosition() : juce::nullopt;
-    const bool wasBouncing = std::exchange(bouncing_, position && position->getIsPlaying());
-    return bouncing_ && !wasBouncing;
+bool Processor::bounceStarts(const juce::AudioBuffer<float>& buffer) noexcept LULL_REALTIME {
+    if (!isNonRealtime()) {
+        bounce_ = {};
+        return false;
+    }
+    if (bounce_.passed())
+        return false;
+    BounceStart::Transport transport;
+    if (const auto* host = getPlayHead()) {
+        const auto now = host->getPosition().orFallback(juce::AudioPlayHead::PositionInfo());
+        transport = {now.getIsPlaying(), now.getTimeInSamples().orFallback(0)};
+    }
+    // Above zero, as a host may add a trace of DC against denormals.
+    constexpr float silence = 1e-15F;
+    bool silent = true;
+    for (int channel = 0; channel < stream_->format().channels; ++channel)
+        silent = silent && buffer.getMagnitude(channel, 0, buffer.getNumSamples()) < silence;
+    return bounce_.startsAt(transport, silent, buffer.getNumSamples(), stream_->latency());
 }
 
 Status Processor::status() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Engine/Stream.h"
+#include "Plugin/BounceStart.h"
 #include "Plugin/Parameters.h"
 #include "Plugin/SignalTap.h"
 #include "Plugin/State.h"
@@ -66,7 +67,7 @@ public:
 private:
     void announceLatency();
     void clean(juce::AudioBuffer<float>& buffer, const Settings& settings) noexcept LULL_REALTIME;
-    bool bounceStarts() noexcept LULL_REALTIME;
+    bool bounceStarts(const juce::AudioBuffer<float>& buffer) noexcept LULL_REALTIME;
 
     std::shared_ptr<const Model> model_;
     Parameters parameters_{*this};
@@ -75,7 +76,7 @@ private:
     std::atomic<bool> resetWanted_ = false;
     std::atomic<double> tailSeconds_ = 0;
     std::atomic<int> announcedRate_ = 0;
-    bool bouncing_ = false;
+    BounceStart bounce_;
 
     /// Guards what follows, which the audio thread never touches.
     mutable std::mutex displayMutex_;

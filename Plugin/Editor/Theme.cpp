@@ -12,7 +12,7 @@ constexpr int tooltipPadding = 9;
 
 juce::TextLayout layOutTooltip(const juce::String& text) {
     juce::AttributedString styled;
-    styled.append(text, Theme::font(14.0F), colours::text);
+    styled.append(text, Theme::fontFor(text, 14.0F), colours::text);
     juce::TextLayout layout;
     layout.createLayout(styled, 260.0F);
     return layout;
@@ -47,10 +47,12 @@ juce::Font Theme::boldFont(float height) {
     return juce::Font(SharedTheme()->bold_).withHeight(height);
 }
 
-juce::Typeface::Ptr Theme::getTypefaceForFont(const juce::Font& font) {
-    if (font.getTypefaceName() != juce::Font::getDefaultSansSerifFontName())
-        return LookAndFeel_V4::getTypefaceForFont(font);
-    return font.isBold() ? bold_ : regular_;
+juce::Font Theme::fontFor(const juce::String& text, float height) {
+    const auto punctuation = juce::String::fromUTF8("–—‘’“”•…−");
+    for (const auto character : text)
+        if (character > 0x17f && !punctuation.containsChar(character))
+            return {height};
+    return font(height);
 }
 
 void Theme::drawText(juce::Graphics& g, const juce::String& text, juce::Rectangle<int> area, const juce::Font& font,
@@ -116,6 +118,11 @@ void Theme::drawComboBox(juce::Graphics& g, int width, int height, bool, int, in
     g.setColour(colours::dimText);
     g.strokePath(arrow, juce::PathStrokeType(1.6F, juce::PathStrokeType::curved, juce::PathStrokeType::rounded));
     drawFocus(g, box);
+}
+
+void Theme::positionComboBoxText(juce::ComboBox& box, juce::Label& label) {
+    label.setBounds(box.getLocalBounds().withTrimmedLeft(5).withTrimmedRight(24));
+    label.setFont(getComboBoxFont(box));
 }
 
 void Theme::drawCornerResizer(juce::Graphics& g, int width, int height, bool hovered, bool dragged) {

@@ -13,6 +13,7 @@ inline const juce::Colour raised{0xff242d3b};
 inline const juce::Colour line{0xff323d4f};
 inline const juce::Colour text{0xffe9eef5};
 inline const juce::Colour dimText{0xff93a0b3};
+inline const juce::Colour action{0xff1c6cb0};
 // Blue and orange stay apart under every common kind of colour blindness.
 inline const juce::Colour voice{0xff5cc0f5};
 inline const juce::Colour noise{0xfff0a030};
@@ -31,6 +32,8 @@ public:
 
     static juce::Font font(float height);
     static juce::Font boldFont(float height);
+    /// The built-in font is Latin only, so names in other scripts take the system's.
+    static juce::Font fontFor(const juce::String& text, float height);
     static void drawText(juce::Graphics& g, const juce::String& text, juce::Rectangle<int> area, const juce::Font& font,
                          juce::Colour colour, juce::Justification placement = juce::Justification::centredLeft);
     static void drawCard(juce::Graphics& g, juce::Rectangle<int> area, juce::Colour colour = colours::card);
@@ -38,10 +41,13 @@ public:
     /// The icon and the name.
     static void drawLogo(juce::Graphics& g, juce::Rectangle<int> area);
 
-    juce::Typeface::Ptr getTypefaceForFont(const juce::Font& font) override;
+    juce::Font getLabelFont(juce::Label& label) override {
+        return fontFor(label.getText(), label.getFont().getHeight());
+    }
     juce::Font getTextButtonFont(juce::TextButton&, int) override { return boldFont(15.0F); }
     juce::Font getComboBoxFont(juce::ComboBox&) override { return font(15.0F); }
-    juce::Font getPopupMenuFont() override { return font(16.0F); }
+    juce::Font getPopupMenuFont() override { return {16.0F}; }
+    void positionComboBoxText(juce::ComboBox& box, juce::Label& label) override;
     void drawButtonBackground(juce::Graphics& g, juce::Button& button, const juce::Colour& colour, bool hovered,
                               bool pressed) override;
     void drawToggleButton(juce::Graphics& g, juce::ToggleButton& button, bool hovered, bool pressed) override;

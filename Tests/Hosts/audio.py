@@ -23,8 +23,8 @@ def write(path, audio, rate=RATE, subtype="FLOAT"):
 def speech(seconds, rate=RATE):
     """Clean, mono, at -26 dBFS RMS."""
     samples, source_rate = soundfile.read(ROOT / "Tests/Data/speech.wav")
-    samples = np.resize(signal.resample_poly(samples, rate, source_rate), (1, round(seconds * rate)))
-    return (samples * 0.05 / np.sqrt(np.mean(samples**2))).astype(np.float32)
+    samples = signal.resample_poly(samples * 0.05 / np.std(samples), rate, source_rate)
+    return np.resize(samples, (1, round(seconds * rate))).astype(np.float32)
 
 
 def noise(shape, rms=0.015, seed=1):

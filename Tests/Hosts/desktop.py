@@ -6,7 +6,7 @@ import time
 from contextlib import contextmanager
 
 # Only a failing test waits this long.
-PATIENCE = 120
+PATIENCE = int(os.environ.get("LULL_TEST_PATIENCE", 120))
 
 
 def wait_for(condition, what):
@@ -26,6 +26,7 @@ def private_environment(home):
     return sanitizers | {
         "HOME": str(home),
         "XDG_RUNTIME_DIR": str(home),
+        "DBUS_SESSION_BUS_ADDRESS": "disabled:",
         "PATH": os.environ["PATH"],
         "LANG": "C.UTF-8",
         "ALSA_CONFIG_PATH": str(home / "alsa.conf"),

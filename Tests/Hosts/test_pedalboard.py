@@ -37,6 +37,7 @@ def play(plugin, signal, block, before_block=lambda index: None):
 )
 def test_gives_the_command_lines_samples(load, lull, tmp_path, rate, channels, settings, options):
     noisy = audio.noisy_speech(2, channels, rate)
+    noisy[:, : rate // 4] = 0
     expected = audio.cleaned_by(lull, audio.write(tmp_path / "noisy.wav", noisy, rate), *options)
     output = load(**settings)(noisy, rate, buffer_size=333)
     assert audio.offset(output[0], expected[0]) == 0

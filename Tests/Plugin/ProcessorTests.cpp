@@ -92,20 +92,26 @@ TEST_CASE("A host that bypasses without the parameter keeps the delay too") {
     CHECK(signal == expected);
 }
 
-TEST_CASE("A bounce starts afresh, and live playback is never interrupted") {
+TEST_CASE("A bounce starts afresh after the host's silent pre-roll, and at no other time") {
     const bool offline = GENERATE(true, false);
-    const auto before = whiteNoise(1234, 0.1F, 1);
+    const bool silent = GENERATE(true, false);
+    const bool rollsBefore = GENERATE(true, false);
+    const bool rollsAfter = GENERATE(true, false);
+    CAPTURE(offline, silent, rollsBefore, rollsAfter);
+    const auto before = whiteNoise(9876, silent ? 0.0F : 0.1F, 1);
     const auto input = noisySpeech(rate, 0.1);
     Transport transport;
     Processor processor;
     processor.setPlayHead(&transport);
     processor.setNonRealtime(offline);
     prepare(processor, rate);
+    transport.position.setIsPlaying(rollsBefore);
     play(processor, {before});
-    transport.position.setIsPlaying(true);
+    transport.position.setIsPlaying(rollsAfter);
 
     Stream expected(builtInModel(), {rate, 1});
-    if (!offline)
+    const bool preRoll = offline && silent && !rollsBefore && rollsAfter;
+    if (!preRoll)
         run(expected, before);
     CHECK(play(processor, {input})[0] == run(expected, input));
 }

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "Plugin/State.h"
+
+namespace lull::app {
+
+/// An empty name stands for the system's default.
+struct DeviceChoice {
+    std::string system;
+    std::string input;
+    std::string output;
+    /// Counted from 0. In stereo the next one is taken too.
+    int firstChannel = 0;
+    bool stereo = false;
+
+    bool operator==(const DeviceChoice&) const = default;
+};
+
+/// What the app remembers. Monitoring is left out on purpose: it always starts off.
+struct AppSettings {
+    DeviceChoice device;
+    plugin::State controls;
+    /// Where the last recording was opened.
+    std::string folder;
+
+    bool operator==(const AppSettings&) const = default;
+};
+
+std::string writeSettings(const AppSettings& settings);
+/// Keeps every field that it knows, whatever the version. What is missing or damaged takes its default.
+AppSettings readSettings(std::string_view text);
+
+} // namespace lull::app

@@ -1,0 +1,25 @@
+# What runs without a window, which the tests link too.
+add_library(lull_app_audio STATIC AppSettings.cpp AudioRoute.cpp Devices.cpp Exporter.cpp FileFeed.cpp Overview.cpp
+    Player.cpp)
+lull_configure(lull_app_audio)
+target_link_libraries(lull_app_audio PUBLIC lull_processor lull_render)
+
+juce_add_gui_app(lull-app
+    PRODUCT_NAME lull-app
+    COMPANY_NAME Lull
+    BUNDLE_ID org.lull.app
+    ICON_BIG ${PROJECT_SOURCE_DIR}/Resources/icon.png
+    MICROPHONE_PERMISSION_ENABLED TRUE
+    MICROPHONE_PERMISSION_TEXT "Lull removes noise from the microphone on its Live page.")
+target_sources(lull-app PRIVATE ExportBar.cpp FilesPage.cpp LivePage.cpp Main.cpp MainView.cpp MainWindow.cpp
+    Waveform.cpp)
+lull_configure(lull-app)
+target_link_libraries(lull-app PRIVATE lull_app_audio lull_editor)
+set_target_properties(lull-app PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    install(TARGETS lull-app)
+    install(FILES lull.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+    install(FILES ${PROJECT_SOURCE_DIR}/Resources/icon.svg RENAME lull.svg
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+endif()

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "Plugin/Editor/Dashboard.h"
+#include "Source/App/Session.h"
+
+namespace lull::app {
+
+/// The choice of devices and the monitor switch, above the plugin's dashboard.
+class LivePage final : public juce::Component {
+public:
+    explicit LivePage(Session& session);
+
+    /// Shows the devices as they now are.
+    void refresh();
+
+    void paint(juce::Graphics& g) override;
+    void resized() override;
+    bool keyPressed(const juce::KeyPress& key) override;
+    void visibilityChanged() override;
+
+private:
+    void showChannels();
+    void chooseDevices();
+
+    Session& session_;
+    juce::ComboBox system_;
+    juce::ComboBox input_;
+    juce::ComboBox channels_;
+    juce::ComboBox output_;
+    juce::TextButton rescan_{"Rescan", "Look for devices again"};
+    plugin::Switch monitor_{"Monitor", "Hear the cleaned input on the output (M)."};
+    juce::Label warning_;
+    plugin::Dashboard dashboard_;
+    juce::Rectangle<int> deviceCard_;
+};
+
+} // namespace lull::app

@@ -1,0 +1,1 @@
+lull_add_tests(lull_app_tests SOURCES AudioTests.cpp LIBRARIES lull_app_audio)

@@ -1,0 +1,86 @@
+"""Drives the built app as a person would: by its window, with clicks and keys."""
+
+import json
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+from Tests.Hosts.desktop import run, running, wait_for
+
+# Where the controls are in a window of the default size.
+FILES_TAB = (490, 28)
+MONITOR = (130, 139)
+OPEN, EXPORT_ALL, EXPORT = (78, 86), (680, 86), (796, 86)
+KNOB_ON_FILES = (132, 215)
+PLAY = (318, 528)
+
+
+def settings_file(environment):
+    return Path(environment["HOME"]) / ".config/lull/app.json"
+
+
+class App:
+    def __init__(self, process, environment):
+        self.process = process
+        self.environment = environment
+
+    def xdotool(self, *arguments):
+        return run(["xdotool", *map(str, arguments)], self.environment)
+
+    def find(self, title):
+        assert self.process.poll() is None, f"the app ended with {self.process.returncode}"
+        search = ["xdotool", "search", "--onlyvisible", "--name", f"^{title}$"]
+        found = subprocess.run(search, env=self.environment, capture_output=True, text=True).stdout.split()
+        return found[0] if found else None
+
+    def window(self, title=".*Lull"):
+        """Waits for a window, and for it to have the keyboard."""
+        window = wait_for(lambda: self.find(title), f"a window called {title}")
+        self.xdotool("windowactivate", "--sync", window)
+        return window
+
+    def click(self, place, times=1):
+        self.xdotool("mousemove", "--window", self.window(), *place, "click", "--repeat", times, "--delay", 0, 1)
+
+    def press(self, *keys):
+        self.window()
+        self.xdotool("key", *keys)
+
+    def pick_first_file(self):
+        """The dialog lists its folder in the background, so the first tries may find nothing to pick."""
+        window = self.window("Open recordings")
+        place = self.geometry(window)
+
+        def picked():
+            self.xdotool("mousemove", place["X"] + 300, place["Y"] + 94, "click", "--repeat", 2, "--delay", 0, 1)
+            return not self.find("Open recordings")
+
+        wait_for(picked, "a file to be picked")
+
+    def geometry(self, window):
+        lines = self.xdotool("getwindowgeometry", "--shell", window).split()
+        return {name: int(value) for name, value in (line.split("=") for line in lines)}
+
+    def save_as(self, name):
+        window = self.window("Export")
+        self.xdotool("mousemove", "--window", window, 300, self.geometry(window)["HEIGHT"] - 62, "click", 1)
+        self.xdotool("key", "ctrl+a")
+        self.xdotool("type", "--delay", 2, name)
+        self.xdotool("key", "Return")
+
+    def setting(self, name):
+        return json.loads(settings_file(self.environment).read_text())["controls"]["parameters"][name]
+
+    def quit(self):
+        self.press("ctrl+q")
+        wait_for(lambda: self.process.poll() is not None, "the app to end")
+        assert self.process.returncode == 0
+
+
+@contextmanager
+def start(build, environment, *arguments):
+    # With no zenity or kdialog to be found, the app uses its own file dialogs, which are the same everywhere.
+    with running([build / "bin/lull-app", *arguments], environment | {"PATH": environment["HOME"]}) as process:
+        app = App(process, environment)
+        app.window()
+        yield app

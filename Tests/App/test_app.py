@@ -1,0 +1,117 @@
+import json
+import subprocess
+
+import numpy as np
+import pytest
+
+from Tests.App import driver, jack_rig
+from Tests.Hosts import audio
+from Tests.Hosts.desktop import private_environment, wait_for
+
+
+def remember(environment, **settings):
+    file = driver.settings_file(environment)
+    file.parent.mkdir(parents=True)
+    file.write_text(json.dumps({"format": "lull-app", "version": 1} | settings))
+
+
+def choose_the_rig(environment):
+    remember(environment, device={"system": "JACK", "input": "microphone", "output": "speakers"})
+
+
+def heard_part(heard, played):
+    start = audio.offset(heard, played)
+    return heard[start : start + len(played)]
+
+
+def test_cleans_live_audio_once_monitoring_is_on(build, lull, screen, tmp_path):
+    noisy = audio.noisy_speech(2)
+    expected = audio.cleaned_by(lull, audio.write(tmp_path / "noisy.wav", noisy))[0]
+    hiss = audio.noise(8192)
+    choose_the_rig(screen)
+    with jack_rig.rig(screen) as rig, driver.start(build, screen) as app:
+        app.window("Lull")
+        assert not rig.speak(hiss).any()
+
+        app.click(driver.MONITOR)
+        wait_for(lambda: rig.speak(hiss).any(), "monitoring")
+        left, right = rig.speak(noisy[0])
+        assert np.array_equal(left, right)
+        # Live, the network's hops fall elsewhere in the audio than they do in the file.
+        heard = heard_part(left, expected)
+        assert audio.snr_db(heard, expected) > max(15, audio.snr_db(noisy[0], expected) + 6)
+
+        app.press("m")
+        wait_for(lambda: not rig.speak(hiss).any(), "silence")
+        app.quit()
+
+
+def test_carries_on_without_a_device_and_takes_it_back(build, screen):
+    with driver.start(build, screen) as app:
+        for _ in range(2):
+            app.window("No audio input - Lull")
+            with jack_rig.server(screen):
+                app.window("Lull")
+        app.window("No audio input - Lull")
+        app.quit()
+
+
+def test_opens_a_file_and_exports_the_command_lines_samples(build, lull, screen, tmp_path):
+    folder = tmp_path / "takes"
+    folder.mkdir()
+    remember(screen, folder=str(folder))
+    take = audio.write(folder / "prise é.wav", audio.noisy_speech(2, channels=2, rate=44100), 44100, "PCM_24")
+    original = take.read_bytes()
+    exported = folder / "exported.wav"
+    with driver.start(build, screen) as app:
+        app.click(driver.FILES_TAB)
+        app.click(driver.OPEN)
+        app.pick_first_file()
+        app.window("prise .*wav - Lull")
+        app.click(driver.KNOB_ON_FILES)
+        app.press("1", "2", "period", "5", "Return")
+        app.click(driver.EXPORT)
+        app.save_as(exported.name)
+        wait_for(exported.exists, "the export")
+        app.quit()
+    assert np.array_equal(audio.read(exported), audio.cleaned_by(lull, take, "--reduction", "12.5"))
+    assert take.read_bytes() == original
+
+    # The setting is remembered, Export all uses it, and a file that is in the way is kept.
+    first = audio.write(tmp_path / "first.wav", audio.noisy_speech(0.2))
+    (tmp_path / "first-clean.wav").write_text("mine")
+    with driver.start(build, screen, first, take) as app:
+        app.window("first.wav - Lull")
+        app.click(driver.EXPORT_ALL)
+        wait_for((folder / "prise é-clean.wav").exists, "the exports")
+        wait_for(lambda: app.click(driver.KNOB_ON_FILES, times=2) or app.setting("reduction") == 30, "the reset")
+    assert np.array_equal(audio.read(folder / "prise é-clean.wav"), audio.read(exported))
+    assert (tmp_path / "first-clean.wav").read_text() == "mine"
+
+
+def test_plays_a_file_before_and_after(build, screen, tmp_path):
+    hiss = audio.noise((1, 60 * audio.RATE), rms=0.03)
+    choose_the_rig(screen)
+    with jack_rig.rig(screen) as rig, driver.start(build, screen, audio.write(tmp_path / "hiss.wav", hiss)) as app:
+
+        def level():
+            return audio.level_db(rig.record(8)) - audio.level_db(hiss)
+
+        app.click(driver.PLAY)
+        wait_for(lambda: -60 < level() < -10, "cleaned hiss")
+        app.press("b")
+        wait_for(lambda: abs(level()) < 0.5, "the original")
+        app.press("space")
+        wait_for(lambda: level() < -100, "the pause")
+        app.quit()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [([], 1, "no display"), (["--help"], 0, "Usage: lull-app"), (["--gate"], 2, "no option --gate")],
+)
+def test_answers_without_a_display(build, tmp_path, arguments, status, message):
+    command = [build / "bin/lull-app", *arguments]
+    result = subprocess.run(command, env=private_environment(tmp_path), capture_output=True, text=True, timeout=120)
+    assert result.returncode == status
+    assert message in result.stdout + result.stderr
