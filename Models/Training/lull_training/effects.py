@@ -1,0 +1,71 @@
+"""Random filters and changes of voice."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import fft
+
+from .audio import RATE, Signal, rms, with_rms
+
+Random = np.random.Generator
+
+
+def frequencies(length: int) -> Signal:
+    return np.arange(length // 2 + 1, dtype=np.float32) * np.float32(RATE / length)
+
+
+def shaped(signal: Signal, response: Signal) -> Signal:
+    """Filters by multiplying spectra. What wraps round from the end does no harm here."""
+    return np.asarray(fft.irfft(fft.rfft(signal) * response, len(signal)))
+
+
+def log_uniform(random: Random, lowest: float, highest: float) -> float:
+    return float(np.exp(random.uniform(np.log(lowest), np.log(highest))))
+
+
+def colour(random: Random, length: int, spread_db: float, tilt_db: float = 0) -> Signal:
+    """A smooth random response. `tilt_db` is its slope, an octave."""
+    octaves = np.linspace(-5, 3, random.integers(4, 12))
+    levels = random.normal(0, spread_db, len(octaves)) + tilt_db * octaves
+    return np.interp(frequencies(length), 1000 * 2**octaves, 10 ** (levels / 20)).astype(np.float32)
+
+
+def low_pass(length: int, hertz: float, width: float) -> Signal:
+    """Half of the amplitude at `hertz`, and none from `hertz + width / 2` on."""
+    position = np.clip((frequencies(length) - np.float32(hertz)) / np.float32(width), -0.5, 0.5)
+    return (0.5 - 0.5 * np.sin(np.float32(np.pi) * position)).astype(np.float32)
+
+
+def room(random: Random, rooms: Sequence[Signal], length: int) -> Signal:
+    """The spectrum of one of the given impulse responses, or of a made-up one."""
+    if rooms and random.random() < 0.75:
+        response = rooms[random.integers(len(rooms))]
+    else:
+        seconds = np.arange(RATE, dtype=np.float32) / RATE
+        response = random.standard_normal(RATE, np.float32) * np.exp(-6.9 * seconds / log_uniform(random, 0.15, 1.2))
+        response[0] = np.linalg.norm(response) * log_uniform(random, 0.7, 6)
+    return np.asarray(fft.rfft(response, length))
+
+
+def wander(random: Random, length: int, hertz: float, spread_db: float) -> Signal:
+    """A gain that drifts at random."""
+    points = 10 ** (random.normal(0, spread_db, int(length / RATE * hertz) + 2) / 20)
+    return np.interp(np.linspace(0, len(points) - 1, length), np.arange(len(points)), points).astype(np.float32)
+
+
+def _frames(signal: Signal, size: int) -> Signal:
+    window = np.sin(np.pi * (np.arange(size) + 0.5) / size).astype(np.float32)
+    return np.lib.stride_tricks.sliding_window_view(np.pad(signal, (0, size)), size)[:: size // 2] * window
+
+
+def whisper(random: Random, speech: Signal) -> Signal:
+    """Noise shaped by the voice's formants, without its pitch and its lowest octaves."""
+    size, kept_quefrencies = 320, 28
+    cepstra = fft.irfft(np.log(np.abs(fft.rfft(_frames(speech, size))) + 1e-4))
+    cepstra[:, kept_quefrencies : 1 - kept_quefrencies] = 0
+    formants = np.exp(fft.rfft(cepstra).real) * (1 - low_pass(size, random.uniform(400, 700), 800))
+    breath = fft.irfft(formants * fft.rfft(random.standard_normal((len(formants), size), np.float32)))
+    breath *= _frames(np.ones(size, np.float32), size)[0]
+    joined = breath[:, : size // 2].copy()
+    joined[1:] += breath[:-1, size // 2 :]
+    return with_rms(joined.ravel()[: len(speech)], rms(speech))

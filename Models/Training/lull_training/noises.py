@@ -1,0 +1,66 @@
+"""Made-up noises, for the kinds that open recordings hold too little of."""
+
+import numpy as np
+
+from .audio import RATE, Signal, with_rms
+from .effects import Random, colour, frequencies, log_uniform, low_pass, shaped, wander
+
+
+def _white(random: Random, length: int) -> Signal:
+    return random.standard_normal(length, np.float32)
+
+
+def steady(random: Random, length: int) -> Signal:
+    """Hiss, air conditioning, a road heard from inside."""
+    return shaped(_white(random, length), colour(random, length, random.uniform(0, 7), random.uniform(-8, 1.5)))
+
+
+def rumble(random: Random, length: int) -> Signal:
+    response = 1 / (1 + (frequencies(length) / log_uniform(random, 15, 200)) ** random.uniform(1.3, 3))
+    return shaped(_white(random, length), response.astype(np.float32)) * wander(random, length, 1, random.uniform(0, 4))
+
+
+def tones(random: Random, length: int) -> Signal:
+    """Mains hum, buzz, a whine or beeps."""
+    mains, buzz, whine = random.choice([50, 60, 100, 120]), log_uniform(random, 45, 2000), random.uniform(700, 7600)
+    pitch = float(random.choice([mains, buzz, whine]))
+    harmonics = np.arange(1, min(int(7900 / pitch), int(log_uniform(random, 1, 80))) + 1)
+    amplitudes = random.random(len(harmonics)) ** 2 / harmonics ** random.uniform(0, 1.5)
+    period = np.zeros(2049, complex)
+    period[harmonics] = amplitudes * np.exp(2j * np.pi * random.random(len(harmonics)))
+    table = np.fft.irfft(period)
+    seconds = np.arange(length) / RATE
+    signal = np.interp(seconds * pitch % 1 * len(table), np.arange(len(table) + 1), np.append(table, table[0]))
+    if pitch > 400 and random.random() < 0.3:
+        signal *= (seconds * random.uniform(0.3, 4) + random.random()) % 1 < random.uniform(0.2, 0.7)
+    return signal.astype(np.float32)
+
+
+def fan(random: Random, length: int) -> Signal:
+    """Air, chopped by the blades, over a motor."""
+    turns = np.arange(length, dtype=np.float32) * np.float32(2 * np.pi * log_uniform(random, 3, 60) / RATE)
+    air = with_rms(steady(random, length)) * (1 + random.uniform(0, 0.5) * np.sin(turns))
+    return (air + with_rms(tones(random, length), log_uniform(random, 0.05, 1))).astype(np.float32)
+
+
+def clatter(random: Random, length: int) -> Signal:
+    """Keys, cutlery and knocks: a few ringing objects, struck at random."""
+    signal = np.zeros(length, np.float32)
+    size = 4000
+    seconds = np.arange(size, dtype=np.float32) / RATE
+    for _ in range(random.integers(1, 4)):
+        strike = shaped(_white(random, size), colour(random, size, 8, random.uniform(-5, 3)))
+        strike = with_rms(strike) * np.exp(-seconds / log_uniform(random, 0.001, 0.03))
+        for _ in range(random.integers(4)):
+            ring = np.sin(2 * np.pi * log_uniform(random, 600, 7500) * seconds)
+            strike += random.random() * ring * np.exp(-seconds / log_uniform(random, 0.005, 0.06))
+        for start in random.integers(length, size=1 + random.poisson(log_uniform(random, 0.3, 4) * length / RATE)):
+            signal[start : start + size] += log_uniform(random, 0.15, 1) * strike[: length - start]
+    return signal
+
+
+def gusts(random: Random, length: int) -> Signal:
+    """Wind on the microphone, or passing traffic."""
+    response = colour(random, length, 4, random.uniform(-9, -2)) + 0.1 * low_pass(length, 1000, 2000)
+    swell = wander(random, length, log_uniform(random, 0.4, 6), random.uniform(3, 10))
+    return shaped(_white(random, length), response.astype(np.float32)) * swell

@@ -1,0 +1,80 @@
+"""The trainer's network, its exported files and the engine are one model."""
+
+import subprocess
+
+import numpy as np
+import pytest
+import soundfile
+import torch
+from lull_training import block_tail
+from lull_training.audio import InputError
+from lull_training.export import export_model
+from lull_training.initial import initial_model
+from lull_training.network import MASK_STRIDE, Network
+from lull_training.restore import read_model
+
+CARDS = ["Resources/Model/lull.json", "Tests/Data/Reference/reference.json"]
+
+
+def snr_db(actual, expected):
+    return 10 * np.log10(
+        np.square(np.asarray(expected)).sum() / (np.square(np.asarray(actual - expected)).sum() + 1e-30)
+    )
+
+
+@pytest.fixture
+def recording(root):
+    return root / "Tests/Data/Reference/input.wav"
+
+
+@pytest.mark.parametrize("card", [*CARDS, None])
+def test_the_engine_gives_the_trainers_samples(root, lull, recording, tmp_path, card):
+    torch.manual_seed(0)
+    trained = Network(*(read_model(root / card) if card else initial_model()))
+    exported = export_model(trained.card, trained.weights(), tmp_path, "my room é")
+    options = ["--model", exported, "--reduction", "60", "--precision", "float"]
+    subprocess.run([lull, recording, "-o", tmp_path / "out.wav", *options], check=True)
+
+    audio = torch.tensor(soundfile.read(recording, dtype="float32")[0])[None]
+    with torch.no_grad():
+        rounded = Network(*read_model(exported))(audio)[0].numpy()
+        assert snr_db(trained(audio)[0].numpy(), rounded) > 45
+    assert snr_db(soundfile.read(tmp_path / "out.wav")[0], rounded) > 80
+
+
+@pytest.mark.parametrize("card", CARDS)
+def test_exporting_a_restored_model_changes_no_weight(root, tmp_path, card):
+    export_model(*read_model(root / card), tmp_path, "copy")
+    assert (tmp_path / "copy.espresso.weights").read_bytes() == (root / card).with_suffix(
+        ".espresso.weights"
+    ).read_bytes()
+
+
+def test_masks_at_quarter_rate_are_the_full_graphs(root):
+    torch.manual_seed(0)
+    network = Network(*read_model(root / CARDS[0]))
+    encoded = torch.rand(2, 601, 256)
+    with torch.no_grad():
+        assert snr_db(network._masks(encoded, MASK_STRIDE), network._masks(encoded, 1)[:, ::MASK_STRIDE]) > 90
+
+
+@pytest.mark.parametrize(("dilation", "stride"), [(1, 2), (3, 1), (32, 1), (0, 1)])
+def test_the_fused_block_and_its_gradients_equal_the_plain_ones(dilation, stride):
+    assert block_tail.compiled_library(24)
+    torch.manual_seed(dilation)
+    shapes = (2, 21, 24), (2, -(-21 // stride), 24), (7, 24), (2,)
+    inputs = [torch.randn(shape, requires_grad=True) for shape in shapes]
+    upstream = torch.randn(shapes[1])
+    results = []
+    for tail in (block_tail.block_tail, block_tail.plain_tail):
+        output = tail(*inputs, dilation, stride)
+        results.append([output.detach(), *torch.autograd.grad(output, inputs, upstream)])
+    for fused, plain in zip(*results, strict=True):
+        assert snr_db(fused, plain) > 80
+
+
+def test_a_file_that_is_no_model_is_named(root, tmp_path):
+    with pytest.raises(InputError, match=r"absent\.json: No such file"):
+        read_model(tmp_path / "absent.json")
+    with pytest.raises(InputError, match=r"pyproject\.toml: not a model"):
+        read_model(root / "pyproject.toml")
