@@ -5,9 +5,9 @@
 namespace lull {
 
 // A block is a whole number of the stream's own chunks at common rates, so that no small batch is left over.
-AlignedStream::AlignedStream(Stream stream)
-    : stream_(std::move(stream)), framesToDrop_(stream_.latency()),
-      blockFrames_(std::size_t(stream_.format().sampleRate) * 3 / 25),
+AlignedStream::AlignedStream(Stream stream, Latency latency)
+    : stream_(std::move(stream)), droppedAtStart_(latency == Latency::dropped ? stream_.latency() : 0),
+      framesToDrop_(droppedAtStart_), blockFrames_(std::size_t(stream_.format().sampleRate) * 3 / 25),
       block_(blockFrames_ * stream_.format().channels) {
     for (std::size_t start = 0; start < block_.size(); start += blockFrames_)
         channels_.push_back(block_.data() + start);
@@ -35,10 +35,9 @@ std::size_t AlignedStream::process(const float* input, float* output, std::size_
 }
 
 std::size_t AlignedStream::finish(float* output) noexcept LULL_REALTIME {
-    const auto latency = std::size_t(stream_.latency());
-    const std::size_t written = process(nullptr, output, latency);
+    const std::size_t written = process(nullptr, output, stream_.latency());
     stream_.reset();
-    framesToDrop_ = latency;
+    framesToDrop_ = droppedAtStart_;
     return written;
 }
 

@@ -10,9 +10,15 @@ namespace lull {
 /// that the output lines up with the input and has the same length.
 class AlignedStream {
 public:
-    explicit AlignedStream(Stream stream);
+    enum class Latency {
+        dropped,
+        kept ///< for live interleaved audio: every call returns as many frames as it took
+    };
+
+    explicit AlignedStream(Stream stream, Latency latency = Latency::dropped);
 
     [[nodiscard]] Stream& stream() noexcept { return stream_; }
+    [[nodiscard]] const Stream& stream() const noexcept { return stream_; }
 
     /// Returns how many frames were written: fewer than `frames` until the latency has passed. May work in place.
     /// A null input stands for silence.
@@ -23,6 +29,7 @@ public:
 
 private:
     Stream stream_;
+    std::size_t droppedAtStart_;
     std::size_t framesToDrop_;
     std::size_t blockFrames_;
     std::vector<float> block_;

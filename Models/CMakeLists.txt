@@ -5,18 +5,9 @@ add_library(lull_espresso STATIC
 lull_configure(lull_espresso)
 target_link_libraries(lull_espresso PUBLIC lull_engine PRIVATE nlohmann_json::nlohmann_json)
 
-function(lull_embed name file)
-    set(input ${PROJECT_SOURCE_DIR}/Resources/Model/${file})
-    set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp)
-    set(script ${PROJECT_SOURCE_DIR}/Tools/CMake/Embed.cmake)
-    add_custom_command(OUTPUT ${output} DEPENDS ${input} ${script} VERBATIM
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -DNAME=${name} -P ${script})
-    target_sources(lull_espresso PRIVATE ${output})
-endfunction()
-
-lull_embed(card lull.json)
-lull_embed(graph lull.espresso.net)
-lull_embed(weights lull.espresso.weights)
+lull_embed(lull_espresso card Model/lull.json)
+lull_embed(lull_espresso graph Model/lull.espresso.net)
+lull_embed(lull_espresso weights Model/lull.espresso.weights)
 
 if(LULL_TESTS)
     add_library(lull_interpreter STATIC Interpreter/Interpreter.cpp Interpreter/Operators.cpp)

@@ -1,7 +1,7 @@
 #include "Models/JsonFields.h"
 
 #include "Models/ModelError.h"
-#include "Models/ModelFile.h"
+#include "Models/Utf8Path.h"
 
 #include <nlohmann/json.hpp>
 
@@ -39,7 +39,7 @@ std::string fromUtf16(std::string_view bytes) {
         units.push_back(char16_t(lowByteFirst ? second << 8U | first : first << 8U | second));
     }
     try {
-        return toUtf8(units); // paths are the standard library's one converter that is not deprecated
+        return utf8(units); // paths are the standard library's one converter that is not deprecated
     } catch (const std::runtime_error&) {
         throw ModelError("is not valid UTF-16 text");
     }

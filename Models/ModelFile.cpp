@@ -6,17 +6,8 @@
 
 namespace lull {
 
-std::string toUtf8(const std::filesystem::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
-
-std::filesystem::path fromUtf8(std::string_view text) {
-    return std::u8string(text.begin(), text.end());
-}
-
 std::string readModelFile(const std::filesystem::path& path, std::size_t maxBytes) {
-    return within(toUtf8(path), [&] {
+    return within(utf8(path), [&] {
         std::error_code error;
         const std::uintmax_t size = std::filesystem::file_size(path, error);
         if (error)

@@ -47,7 +47,9 @@ def main() -> None:
     text = "Tall pines sway past the station. Please take six paper cups. Some people talk softly, so listen closely."
     soundfile.write(ROOT / "Tests/Data/speech.wav", speak(voice, text), VOICE_RATE, "PCM_16")
 
-    speech = soxr.resample(speak(voice, "This is Lull. It keeps the voice, and drops the noise."), VOICE_RATE, SAMPLE_RATE)
+    speech = soxr.resample(
+        speak(voice, "This is Lull. It keeps the voice, and drops the noise."), VOICE_RATE, SAMPLE_RATE
+    )
     noisy = speech + room_noise(len(speech)) * SPEECH_RMS * 10 ** (-8 / 20)
     soundfile.write(ROOT / "Resources/sample.wav", 1.5 * noisy, SAMPLE_RATE, "PCM_16")
 

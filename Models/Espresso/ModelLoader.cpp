@@ -59,12 +59,12 @@ std::shared_ptr<const Model> loadModel(const NamedBytes& card, const NamedBytes&
 
 std::shared_ptr<const Model> loadModel(const std::filesystem::path& card) {
     const std::string cardText = readModelFile(card, limits::cardBytes);
-    const Card named = within(toUtf8(card), [&] { return readCard(cardText); });
-    const std::filesystem::path graph = card.parent_path() / fromUtf8(named.graphFile);
-    const std::filesystem::path weights = card.parent_path() / fromUtf8(named.weightsFile);
+    const Card named = within(utf8(card), [&] { return readCard(cardText); });
+    const std::filesystem::path graph = card.parent_path() / pathFromUtf8(named.graphFile);
+    const std::filesystem::path weights = card.parent_path() / pathFromUtf8(named.weightsFile);
     const std::string graphText = readModelFile(graph, limits::graphBytes);
     const std::string weightBytes = readModelFile(weights, limits::weightsBytes);
-    return loadModel({toUtf8(card), cardText}, {toUtf8(graph), graphText}, {toUtf8(weights), weightBytes});
+    return loadModel({utf8(card), cardText}, {utf8(graph), graphText}, {utf8(weights), weightBytes});
 }
 
 } // namespace lull

@@ -40,15 +40,6 @@ std::string shiftLetters(std::string_view text, char from, char to) {
 
 } // namespace
 
-std::string utf8(const std::filesystem::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
-
-std::filesystem::path pathFromUtf8(std::string_view text) {
-    return std::u8string(text.begin(), text.end());
-}
-
 std::string printable(std::string_view text) {
     constexpr std::string_view digits = "0123456789abcdef";
     std::string result;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Models/Utf8Path.h"
+
 #include <charconv>
 #include <filesystem>
 #include <optional>
@@ -8,9 +10,6 @@
 #include <vector>
 
 namespace lull {
-
-std::string utf8(const std::filesystem::path& path);
-std::filesystem::path pathFromUtf8(std::string_view text);
 
 /// Makes text safe for one line of a terminal: control characters and bytes that are not UTF-8 become \xNN.
 std::string printable(std::string_view text);

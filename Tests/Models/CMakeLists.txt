@@ -1,0 +1,1 @@
+lull_add_tests(model_tests SOURCES LoaderTests.cpp LIBRARIES lull_interpreter)

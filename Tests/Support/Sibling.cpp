@@ -27,7 +27,9 @@ void appendBytes(std::string& bytes, T value) {
 /// Truncates, and takes what is too small for a normal half as zero.
 std::uint16_t narrow(float value) {
     const auto bits = std::bit_cast<std::uint32_t>(value);
-    return std::abs(value) < 1e-4F ? 0 : std::uint16_t((bits >> 16U & 0x8000U) | (((bits & 0x7FFFFFFFU) >> 13U) - (112U << 10U)));
+    return std::abs(value) < 1e-4F
+               ? 0
+               : std::uint16_t((bits >> 16U & 0x8000U) | (((bits & 0x7FFFFFFFU) >> 13U) - (112U << 10U)));
 }
 
 class Writer {
@@ -37,9 +39,9 @@ public:
     ModelFiles write() {
         const int inputs = int(shape_.inputDelays.size());
         const std::string audio = history(expand("audio", 2), shape_.encoderTaps - shape_.hop);
-        const std::string encoded = squeeze(
-            convolution(audio, inputs, shape_.channels, shape_.encoderTaps,
-                        join(R"("fused_relu":1,"stride_x":)", shape_.hop), inputs * shape_.encoderTaps));
+        const std::string encoded =
+            squeeze(convolution(audio, inputs, shape_.channels, shape_.encoderTaps,
+                                join(R"("fused_relu":1,"stride_x":)", shape_.hop), inputs * shape_.encoderTaps));
 
         std::string x = squeeze(pointwise(norm(encoded)));
         int lookAhead = 0;

@@ -37,3 +37,18 @@ function(lull_configure target)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
     target_compile_options(${target} PRIVATE ${LULL_WARNINGS})
 endfunction()
+
+# For code that takes far longer to optimise than it ever runs.
+function(lull_optimise_lightly target)
+    target_compile_options(${target} PRIVATE $<$<NOT:$<OR:$<BOOL:${MSVC}>,$<CONFIG:Debug>>>:-O1>)
+endfunction()
+
+# Compiles a file in Resources into a target, as lull::embedded::NAME().
+function(lull_embed target name file)
+    set(input ${PROJECT_SOURCE_DIR}/Resources/${file})
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/embedded_${name}.cpp)
+    set(script ${PROJECT_SOURCE_DIR}/Tools/CMake/Embed.cmake)
+    add_custom_command(OUTPUT ${output} DEPENDS ${input} ${script} VERBATIM
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -DNAME=${name} -P ${script})
+    target_sources(${target} PRIVATE ${output})
+endfunction()

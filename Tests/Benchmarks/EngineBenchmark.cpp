@@ -1,0 +1,145 @@
+// Answers one measurement for each line on standard input, so that speed.py can interleave ours with its rivals'.
+// A line is "KIND PRECISION ECONOMY RATE CHANNELS BLOCK STREAMS SECONDS"; the answer is a line of microseconds.
+
+#include "Engine/Kernels/Dispatch.h"
+#include "Engine/PackedNetwork.h"
+#include "Models/Espresso/Limits.h"
+#include "Models/Espresso/ModelLoader.h"
+#include "Models/ModelFile.h"
+#include "Tests/Support/Oracle.h"
+
+#include <chrono>
+#include <iostream>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+using namespace lull;
+using namespace lull::test;
+
+namespace {
+
+struct Request {
+    std::string kind;
+    StreamFormat format;
+    Settings settings;
+    std::size_t block = 0;
+    std::size_t streams = 0;
+    double seconds = 0;
+
+    [[nodiscard]] std::size_t blocks() const { return std::size_t(seconds * format.sampleRate) / block; }
+};
+
+template <typename Action>
+double microseconds(Action action) {
+    const auto start = std::chrono::steady_clock::now();
+    action();
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// The time of each callback, in which every stream takes one block.
+std::vector<double> timeCallbacks(const Request& request) {
+    std::vector<Stream> streams;
+    streams.reserve(request.streams);
+    for (std::size_t i = 0; i < request.streams; ++i)
+        streams.emplace_back(builtInModel(), request.format, request.settings);
+    const int rate = request.format.sampleRate;
+    const Signal source = request.kind == "denormals" ? Signal(rate, 1e-40F) : noisySpeech(rate, 1);
+    std::vector<Signal> outputs(request.format.channels, Signal(request.block));
+    std::vector<const float*> input(outputs.size());
+    std::vector<float*> output;
+    output.reserve(outputs.size());
+    for (Signal& channel : outputs)
+        output.push_back(channel.data());
+
+    std::vector<double> times(request.blocks());
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        std::ranges::fill(input, &source[i % (source.size() / request.block) * request.block]);
+        times[i] = microseconds([&] {
+            for (Stream& stream : streams)
+                stream.process(input.data(), output.data(), request.block);
+        });
+    }
+    return times;
+}
+
+/// The network's matrix products and nothing else, with int8's scaling of the activations.
+double timeFloor(const Request& request) {
+    const Kernel& kernel = bestKernel(request.format.precision);
+    const PackedNetwork& network = builtInModel()->packed(kernel.format);
+    std::vector matrices{network.encoder.view(), network.bottleneck.view(), network.mask.view()};
+    for (const PackedBlock& block : network.blocks)
+        matrices.push_back(block.mix.view());
+
+    const std::size_t rows = request.block / builtInModel()->weights().hop;
+    const Signal noise = whiteNoise(rows * std::max(network.encoder.view().inputs, network.shape.width), 1, 1);
+    const AlignedVector<float> input(noise.begin(), noise.end());
+    AlignedVector<float> output(input.size());
+    AlignedVector<std::uint8_t> bytes(input.size());
+    std::vector<RowScale> scales(rows);
+    return microseconds([&] {
+        for (std::size_t call = 0; call < request.blocks(); ++call)
+            for (const MatrixView& matrix : matrices)
+                kernel.multiply(matrix, input.data(), int(rows), output.data(), {bytes.data(), scales.data()});
+    });
+}
+
+double timeInterpreter(const Request& request) {
+    const auto read = [](const char* name) {
+        return readModelFile(sourceFolder() / "Resources/Model" / name, limits::weightsBytes);
+    };
+    const ModelFiles files{{}, read("lull.espresso.net"), read("lull.espresso.weights")};
+    const std::vector<int> delays(builtInModel()->weights().inputs, 0);
+    const auto time = [&](std::size_t calls) {
+        const Signal input = whiteNoise(calls * request.block, 0.1F, 1);
+        return microseconds([&] { interpret(files, delays, input, int(request.block)); });
+    };
+    return time(request.blocks() + 1) - time(1); // without reading the files
+}
+
+double timeLoading(const Request& request) {
+    return microseconds(
+        [&] { const Stream stream(loadModel(sourceFolder() / "Resources/Model/lull.json"), request.format); });
+}
+
+double bytesOfStream([[maybe_unused]] const Request& request) {
+#ifdef __GLIBC__
+    const auto used = [] { return double(mallinfo2().uordblks + mallinfo2().hblkhd); };
+    const Stream first(builtInModel(), request.format);
+    const double before = used();
+    const Stream second(builtInModel(), request.format);
+    return used() - before;
+#else
+    return std::nan("");
+#endif
+}
+
+std::vector<double> answer(const Request& request) {
+    if (request.kind == "floor")
+        return {timeFloor(request)};
+    if (request.kind == "interpreter")
+        return {timeInterpreter(request)};
+    if (request.kind == "load")
+        return {timeLoading(request)};
+    if (request.kind == "bytes")
+        return {bytesOfStream(request)};
+    return timeCallbacks(request);
+}
+
+} // namespace
+
+int main() try {
+    Request request;
+    std::string precision;
+    while (std::cin >> request.kind >> precision >> request.settings.economy >> request.format.sampleRate >>
+           request.format.channels >> request.block >> request.streams >> request.seconds) {
+        request.format.precision = precision == "float" ? Precision::exact : Precision::automatic;
+        for (const double value : answer(request))
+            std::cout << value << ' ';
+        std::cout << '\n' << std::flush;
+    }
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,141 @@
+// Every kernel that this CPU can run, against plain arithmetic. Emulated CPUs leave out the [long] cases.
+
+#include "Engine/FloatSafety.h"
+#include "Engine/Kernels/Dispatch.h"
+#include "Engine/PackedMatrix.h"
+#include "Tests/Support/Oracle.h"
+
+#include <catch2/catch.hpp>
+
+#include <cstdlib>
+#include <random>
+
+using namespace lull;
+using namespace lull::test;
+
+namespace {
+
+const Kernel& eachKernel() {
+    return **(availableKernels().begin() + GENERATE(range(0, int(availableKernels().size()))));
+}
+
+double requiredSnrDb(const Kernel& kernel) {
+    return kernel.format == WeightFormat::int8 ? 35 : 80;
+}
+
+/// The network's own output: no reduction limit, no resampling.
+Signal runNetwork(const std::shared_ptr<const Model>& model, const Kernel& kernel, View input, std::size_t block) {
+    Stream stream(model, {.sampleRate = model->sampleRate()}, {.reductionDb = maxReductionDb}, kernel);
+    return run(stream, input, block);
+}
+
+void checkGolden(const Kernel& kernel, std::size_t length) {
+    static const auto model = ModelFiles::reference().load();
+    const auto folder = sourceFolder() / "Tests/Data/Reference";
+    const Signal input = readWav(folder / "input.wav");
+    const Signal golden = delayed(readWav(folder / "output.wav"), 39);
+    const double snr = snrDb(runNetwork(model, kernel, View(input).first(length), 4096), View(golden).first(length));
+    CAPTURE(kernel.name);
+    CHECK(snr >= requiredSnrDb(kernel));
+}
+
+} // namespace
+
+TEST_CASE("the CPU gets the kernel that the test run expects") {
+    const char* expected = std::getenv("LULL_EXPECTED_KERNEL");
+    CHECK(bestKernel(Precision::exact).format != WeightFormat::int8);
+    CHECK(std::string(bestKernel(Precision::automatic).name) == (expected ? expected : availableKernels()[0]->name));
+}
+
+TEST_CASE("the engine gives the golden output", "[long]") {
+    checkGolden(eachKernel(), 96000);
+}
+
+TEST_CASE("the engine gives the start of the golden output") {
+    const Kernel& kernel = eachKernel();
+    if (kernel.format != WeightFormat::int8) // int8 is held to the whole recording, and to the siblings
+        checkGolden(kernel, 1200);
+}
+
+TEST_CASE("the interpreter gives the golden output", "[long]") {
+    const auto folder = sourceFolder() / "Tests/Data/Reference";
+    const Signal output = interpret(ModelFiles::reference(), {0, 80, 160, 240}, readWav(folder / "input.wav"), 4000);
+    CHECK(snrDb(output, readWav(folder / "output.wav")) >= 100);
+}
+
+TEST_CASE("the engine agrees with the interpreter on random siblings, in blocks of any size") {
+    const unsigned seed = GENERATE(range(0U, 24U));
+    const SiblingShape shape = SiblingShape::random(seed);
+    const ModelFiles files = ModelFiles::sibling(shape, seed);
+    const auto model = files.load();
+    const Signal input = whiteNoise(std::size_t(shape.hop) * 90, 0.1F, seed);
+    const Signal expected = delayed(interpret(files, shape.inputDelays, input, 3 * shape.hop), shape.hop - 1);
+
+    for (const Kernel* kernel : availableKernels()) {
+        CAPTURE(seed, kernel->name);
+        const Signal output = runNetwork(model, *kernel, input, input.size());
+        CHECK(snrDb(output, expected) >= requiredSnrDb(*kernel));
+        const std::size_t block = shape.hop * (seed % 8) + 1;
+        CHECK((runNetwork(model, *kernel, input, block) == output));
+    }
+}
+
+TEST_CASE("every kernel resamples alike") {
+    const auto model = ModelFiles::sibling({}, 1).load();
+    const Signal input = whiteNoise(4000, 0.1F, 1);
+    const auto render = [&](const Kernel& kernel) {
+        Stream stream(model, {.sampleRate = 44100}, {}, kernel);
+        return run(stream, input);
+    };
+    const Kernel& kernel = eachKernel();
+    CHECK(snrDb(render(kernel), render(*availableKernels().back())) >= requiredSnrDb(kernel));
+}
+
+TEST_CASE("products do not saturate on extreme values") {
+    const Kernel& kernel = eachKernel();
+    constexpr int size = 256;
+    constexpr int rows = 7;
+    // Each output's weights are all at their largest: positive, negative, or either at random.
+    std::mt19937 random(1);
+    StoredWeights weights;
+    for (int i = 0; i < size * size; ++i)
+        weights.floats.push_back(i / size % 3 == 0 || (i / size % 3 == 1 && random() % 2 == 0) ? 1.0F : -1.0F);
+    // All of a row's values but one are at one end of its range.
+    AlignedVector<float> input;
+    for (int i = 0; i < rows * size; ++i)
+        input.push_back((i % size == 0) == (i / size % 2 == 0) ? -1e4F : 1e4F);
+
+    Signal expected(std::size_t(rows) * size);
+    for (int i = 0; i < rows * size; ++i)
+        for (int k = 0; k < size; ++k)
+            expected[i] += input[i / size * size + k] * weights[i % size * size + k];
+
+    AlignedVector<float> output(expected.size());
+    AlignedVector<std::uint8_t> bytes(input.size());
+    std::vector<RowScale> scales(rows);
+    const PackedMatrix matrix(weights, size, size, kernel.format);
+    kernel.multiply(matrix.view(), input.data(), rows, output.data(), {bytes.data(), scales.data()});
+    CAPTURE(kernel.name);
+    CHECK(snrDb(output, expected) >= 40); // 63.5 units round to 64
+}
+
+TEST_CASE("halves widen to their exact values") {
+    CHECK(widenHalf(0x3C00) == 1.0F);
+    CHECK(widenHalf(0xC100) == -2.5F);
+    CHECK(widenHalf(0x7BFF) == 65504.0F);
+    CHECK(widenHalf(0x0001) == 0x1p-24F);
+    CHECK(widenHalf(0x83FF) == -0x3FFp-24F);
+    CHECK(std::isinf(widenHalf(0x7C00)));
+}
+
+TEST_CASE("denormals are flushed inside the guard, and the caller's mode comes back") {
+    const volatile float small = 1e-30F;
+    volatile float product = 1;
+    {
+        const ScopedFlushDenormals flushing;
+        product = small * 1e-10F;
+    }
+    CHECK(product == 0.0F);
+    product = small * 1e-10F;
+    CHECK(product > 0.0F);
+}

@@ -1,0 +1,178 @@
+#include "Models/Espresso/ModelLoader.h"
+#include "Tests/Support/Oracle.h"
+
+#include <catch2/catch.hpp>
+
+#include <random>
+
+using namespace lull;
+using namespace lull::test;
+using Catch::Contains;
+using Catch::StartsWith;
+
+namespace {
+
+const ModelFiles small = ModelFiles::sibling({}, 1);
+
+ModelFiles edited(std::string ModelFiles::* file, const std::string& from, const std::string& to,
+                  ModelFiles files = small) {
+    const std::size_t at = (files.*file).find(from);
+    REQUIRE(at != std::string::npos);
+    (files.*file).replace(at, from.size(), to);
+    return files;
+}
+
+struct Fault {
+    const char* from;
+    const char* to;
+    const char* cause;
+};
+
+} // namespace
+
+TEST_CASE("sizes, dilations, delays and slopes come from the graph") {
+    const auto model = loadModel(sourceFolder() / "Tests/Data/Reference/reference.json");
+    const NetworkWeights& weights = model->weights();
+    CHECK(model->name() == "reference");
+    CHECK(std::array{weights.inputs, weights.hop, weights.channels, weights.encoderTaps, weights.lookAhead} ==
+          std::array{4, 40, 256, 80, 7});
+    REQUIRE(weights.blocks.size() == 24);
+    for (int i = 0; i < 24; ++i) {
+        CHECK(weights.blocks[i].dilation == 1 << i % 8);
+        CHECK(weights.blocks[i].skipDelay == (i < 3 ? 1 << i : 0));
+        CHECK(weights.blocks[i].mix.halves.size() == std::size_t(256) * 256);
+        CHECK(model->economyInputStride(i) == std::min(1 << i, 4));
+    }
+}
+
+TEST_CASE("the hash follows what changes the sound, and nothing else") {
+    const std::string hash = small.load()->hash();
+    CHECK(hash.size() == 16);
+    CHECK(edited(&ModelFiles::card, "sibling", "renamed").load()->hash() == hash);
+    CHECK(edited(&ModelFiles::card, "[0,16]", "[0,17]").load()->hash() != hash);
+    CHECK(ModelFiles::sibling({}, 2).load()->hash() != hash);
+}
+
+TEST_CASE("a card opens as editors save it") {
+    ModelFiles files = small;
+    std::string utf16 = "\xFF\xFE";
+    for (const char c : small.card)
+        utf16 += {c, '\0'};
+    files.card = GENERATE_COPY("\xEF\xBB\xBF" + small.card + "\r\n", "// my room\n" + small.card, utf16,
+                               edited(&ModelFiles::card, "16000", "1.6e4").card);
+    CHECK(files.load()->hash() == small.load()->hash());
+}
+
+TEST_CASE("a faulty card is named, with the cause") {
+    const Fault fault = GENERATE(values<Fault>({
+        {"{", "", "is not valid JSON"},
+        {R"("format_version":1)", R"("format_version":3)", "update Lull"},
+        {R"("output_delay")", R"("output_dealy")", "'output_delay' is missing"},
+        {"16000", R"("16000")", "'sample_rate' must be a whole number from 8000 to 192000, but is of type string"},
+        {"16000", "1e300", "'sample_rate' must be"},
+        {"[0,16]", "[0]", "describes 1 inputs, and the graph takes 2"},
+        {"[0,16]", "[]", "'input_delays' is empty"},
+        {"[0,16]", "[0,-1]", "'input_delays' must be"},
+        {"[0,16]", R"([0],"band_levels":{})", "needs format version 2"},
+        {R"("name")", R"("layers")", "is a graph"},
+    }));
+    CHECK_THROWS_WITH(edited(&ModelFiles::card, fault.from, fault.to).load(),
+                      StartsWith("card.json: ") && Contains(fault.cause));
+}
+
+TEST_CASE("faulty band levels are refused") {
+    const ModelFiles valid =
+        edited(&ModelFiles::card, "[0,16]",
+               R"([0],"band_levels":{"window":64,"average_seconds":1,"centres":[0,1,2,3,1000,2000,4000,8000]})",
+               edited(&ModelFiles::card, R"("format_version":1)", R"("format_version":2)"));
+    Stream stream(valid.load(), {16000});
+    CHECK(levelDb(run(stream, whiteNoise(2000, 0.1F, 1))) > -60);
+
+    const Fault fault = GENERATE(values<Fault>({
+        {":64", ":65", "power of two"},
+        {"1000,2000", "2000,1000", "must rise"},
+        {",8000]", "]", "must list 8 bands"},
+        {",8000]", ",8001]", "'centres' must be"},
+    }));
+    CHECK_THROWS_WITH(edited(&ModelFiles::card, fault.from, fault.to, valid).load(), Contains(fault.cause));
+}
+
+TEST_CASE("a graph that the engine cannot run is named, with the layer and the cause") {
+    const Fault fault = GENERATE(values<Fault>({
+        {"]}", "", "is not valid JSON"},
+        {"instancenorm_1d", R"(soft\nmax)", "layers of type 'soft?max' are not supported"},
+        {R"("mode":2)", R"("mode":14)", "'mode' must be"},
+        {R"("fused_relu":1)", R"("fused_relu":0)", "needs an encoder with a ReLU"},
+        {R"("fused_relu":1)", R"("fused_relu":1,"fused_tanh":1)", "'fused_tanh' must be 0"},
+        {R"("C":20)", R"("C":2000000000)", "'C' must be a whole number from 1 to 1024"},
+        {R"("dilation_x":2)", R"("dilation_x":3)", "a state that keeps the last 6 steps"},
+        {R"("r":1)", R"("r":2)", "a state that keeps the last 2 steps"},
+        {R"("operation":0)", R"("operation":1)", "stands where the engine needs"},
+        {R"("axis_w":1,"axis_h":0)", R"("axis_w":0,"axis_h":1)", "along an axis"},
+        {R"("axis_w":1,"axis_h":0)", R"("axis_w":1,"axis_h":1)", "names an axis twice"},
+        {R"("bottom":"audio")", R"("bottom":"t3")", "before it is written"},
+        {R"("top":"t3")", R"("top":"t1")", "two layers write 't1'"},
+        {R"("top":"s2__out_state")", R"("top":"other")", "no slice writes 's2__out_state'"},
+        {R"("tf_layernorm":1,)", "", "'tf_layernorm' is missing"},
+    }));
+    CHECK_THROWS_WITH(edited(&ModelFiles::graph, fault.from, fault.to).load(),
+                      StartsWith("graph.net: ") && Contains(fault.cause));
+}
+
+TEST_CASE("states past the limit are refused") {
+    SiblingShape shape;
+    shape.dilations.assign(20, 8192);
+    shape.lookAheadBlocks = 0;
+    CHECK_THROWS_WITH(ModelFiles::sibling(shape, 1).load(), Contains("more than the limit"));
+}
+
+TEST_CASE("faulty weights are named, with the cause") {
+    ModelFiles files = small;
+    const auto refusal = [&](const char* cause) {
+        CHECK_THROWS_WITH(files.load(), StartsWith("graph.weights: ") && Contains(cause));
+    };
+    for (const std::size_t length : {std::size_t{0}, std::size_t{7}, std::size_t{100}, small.weights.size() - 1}) {
+        files.weights = small.weights.substr(0, length);
+        refusal("is cut short");
+    }
+    files.weights = std::string(64, '\xFF');
+    refusal("not an Espresso weights file");
+    files.weights = ModelFiles::sibling({.channels = 21}, 1).weights;
+    refusal("does not match the graph");
+    files.weights = small.weights.substr(0, small.weights.size() - 4) + std::string("\0\0\xC0\x7F", 4);
+    refusal("not finite");
+
+    files.weights = small.weights;
+    const std::size_t firstHalf = 8 + std::size_t(16) * std::uint8_t(files.weights[0]);
+    files.weights.replace(firstHalf, 2, std::string("\0\x7C", 2));
+    refusal("blob 1 holds a weight that is not finite");
+}
+
+TEST_CASE("a file that cannot be a card is named") {
+    CHECK_THROWS_WITH(loadModel("no/such/card.json"), StartsWith("no/such/card.json: cannot be read"));
+    CHECK_THROWS_WITH(loadModel(sourceFolder()), Contains("cannot be read"));
+    CHECK_THROWS_WITH(loadModel(sourceFolder() / "Tests/Data/Reference/reference.espresso.weights"),
+                      Contains("the limit for this kind of file"));
+}
+
+TEST_CASE("a graph with one digit changed is refused, or runs as the interpreter runs it") {
+    std::mt19937 random(1);
+    const Signal input = whiteNoise(240, 0.1F, 1);
+    int accepted = 0;
+    for (int trial = 0; trial < 600; ++trial) {
+        ModelFiles files = small;
+        const std::size_t at = files.graph.find_first_of("0123456789", random() % (files.graph.size() - 10));
+        files.graph[at] = char('0' + random() % 10);
+        std::shared_ptr<const Model> model;
+        try {
+            model = files.load();
+        } catch (const ModelError&) {
+            continue;
+        }
+        ++accepted;
+        Stream stream(model, {16000, 1, Precision::exact}, {.reductionDb = maxReductionDb});
+        CAPTURE(trial, at);
+        REQUIRE(snrDb(run(stream, input), delayed(interpret(files, {0, 16}, input, 40), 7)) > 80);
+    }
+    CHECK(accepted > 30);
+}
