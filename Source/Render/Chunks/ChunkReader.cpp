@@ -164,7 +164,8 @@ void ChunkReader::measureAudioInFile() {
     input_.seek(end);
     if (statedBytes_.value_or(0) > 0)
         found_.warnings.emplace_back("there is more audio than the header states, and all of it was cleaned");
-    else if (type_ != FileType::caf && end > audioStart_)
+    else if ((type_ != FileType::caf || statedBytes_) && end > audioStart_) // CAF has a lawful way to state none
+
         found_.warnings.emplace_back("the header states no length, so the audio was read to the end of the file");
 }
 

@@ -131,6 +131,8 @@ void readHeader(const ogg_packet& packet, OggSummary& summary) {
         summary.nominalBitRate = static_cast<int>(ByteReader(slice(bytes, 20), Endian::little).u32());
     } else if (packet.packetno == 1) {
         summary.comments = slice(bytes, (summary.codec == "opus" ? opusCommentStart : vorbisCommentStart).size());
+        if (summary.codec == "vorbis" && !summary.comments.empty())
+            summary.comments.pop_back(); // the framing bit
     }
 }
 

@@ -10,6 +10,7 @@
 #include <xiphcomment.h>
 
 #include <memory>
+#include <mutex>
 
 namespace lull {
 
@@ -18,6 +19,9 @@ namespace {
 using TagLib::ID3v2::AttachedPictureFrame;
 
 constexpr int lastPictureRole = 20;
+
+/// TagLib makes no promise of thread safety for the tables that its ID3 frames share.
+std::mutex id3Mutex;
 
 TagLib::ByteVector toBytes(std::string_view bytes) {
     return {bytes.data(), static_cast<unsigned>(bytes.size())};
@@ -76,6 +80,7 @@ void readId3(std::string_view tag, Tags& tags) {
         tags.others.emplace_back("a damaged ID3 tag");
         return;
     }
+    const std::scoped_lock lock(id3Mutex);
     const ParsedId3 parsed(tag);
     const TagLib::PropertyMap properties = parsed.properties();
     addFields(properties, tags);
@@ -93,6 +98,7 @@ void readId3(std::string_view tag, Tags& tags) {
 }
 
 std::string id3Tag(const Tags& tags, std::string_view base) {
+    const std::scoped_lock lock(id3Mutex);
     ParsedId3 tag(base);
     const TagLib::PropertyMap present = tag.properties();
     TagLib::PropertyMap properties = present;

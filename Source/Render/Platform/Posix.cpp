@@ -36,6 +36,15 @@ namespace {
 
 std::atomic<int> caughtSignal = 0;
 
+std::atomic<int> signalCount = 0;
+
+/// Insisting ends the program at once. Twice is not enough, because timeout(1) sends every signal twice.
+void onInterruption(int number) {
+    caughtSignal = number;
+    if (++signalCount >= 2)
+        std::signal(number, SIG_DFL);
+}
+
 std::error_code lastError() {
     return {errno, std::generic_category()};
 }
@@ -321,8 +330,8 @@ void catchInterruptions() {
         sigaction(number, nullptr, &action);
         if (action.sa_handler == SIG_IGN) // as under nohup
             continue;
-        action.sa_handler = [](int caught) { caughtSignal = caught; };
-        action.sa_flags = static_cast<int>(SA_RESETHAND); // a second one ends the program at once
+        action.sa_handler = onInterruption;
+        action.sa_flags = 0;
         sigaction(number, &action, nullptr);
     }
     std::signal(SIGPIPE, SIG_IGN);
@@ -335,6 +344,7 @@ bool interrupted() noexcept {
 }
 
 void exitInterrupted() {
+    std::signal(caughtSignal, SIG_DFL);
     std::raise(caughtSignal);
     std::_Exit(128 + caughtSignal);
 }
