@@ -1,8 +1,8 @@
 add_library(lull_engine STATIC
-    AlignedStream.cpp BandLevels.cpp InputFeed.cpp MaskNetwork.cpp Model.cpp Network.cpp PackedMatrix.cpp
+    AlignedStream.cpp BandLevels.cpp BandPowers.cpp InputFeed.cpp MaskNetwork.cpp Model.cpp Network.cpp PackedMatrix.cpp
     PackedNetwork.cpp Resampler.cpp Stream.cpp UpperBand.cpp Version.cpp Kernels/Dispatch.cpp)
 lull_configure(lull_engine)
-target_link_libraries(lull_engine PUBLIC xsimd Threads::Threads PRIVATE Eigen3::Eigen)
+target_link_libraries(lull_engine PUBLIC xsimd Threads::Threads)
 set_source_files_properties(Version.cpp PROPERTIES COMPILE_DEFINITIONS LULL_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)
     # Fusing is left to the kernels: a compiler that fused a loop's body but not its remainder would make the samples

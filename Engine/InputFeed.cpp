@@ -13,11 +13,11 @@ std::size_t microphoneHistory(const Model& model) {
 
 } // namespace
 
-InputFeed::InputFeed(const Model& model, std::size_t channels, std::size_t maxSamples)
+InputFeed::InputFeed(const Model& model, const Kernel& kernel, std::size_t channels, std::size_t maxSamples)
     : delays_(model.spec().inputDelays), hop_(model.weights().hop), taps_(model.weights().encoderTaps),
       microphones_(channels, SampleWindow(microphoneHistory(model), maxSamples)) {
     if (const auto& spec = model.spec().bandLevels) {
-        bandLevels_.emplace(*spec, model.sampleRate(), channels);
+        bandLevels_.emplace(*spec, model.sampleRate(), kernel, channels);
         levels_.assign(channels, SampleWindow(taps_, hop_));
     }
 }

@@ -8,7 +8,7 @@ namespace lull {
 /// Fills the network's inputs from each channel's one microphone, as the model's card says.
 class InputFeed {
 public:
-    InputFeed(const Model& model, std::size_t channels, std::size_t maxSamples);
+    InputFeed(const Model& model, const Kernel& kernel, std::size_t channels, std::size_t maxSamples);
 
     /// Adds samples to a channel, and returns where they now are. The model's latency before them can be read too.
     const float* append(std::size_t channel, const float* samples, std::size_t count) noexcept;

@@ -13,7 +13,7 @@ double hopsPerSecond(const Model& model) {
 
 Network::Network(const Model& model, const Kernel& kernel, std::size_t channels, std::size_t maxSamples)
     : model_(model), kernel_(kernel), weights_(model.packed(kernel.format)), hop_(model.weights().hop),
-      width_(weights_.shape.width), maxHops_(maxSamples / hop_ + 1), feed_(model, channels, maxSamples),
+      width_(weights_.shape.width), maxHops_(maxSamples / hop_ + 1), feed_(model, kernel, channels, maxSamples),
       leader_(channels, hopsPerSecond(model)), maskNetwork_(model, kernel, channels, maxHops_),
       oldMaskShare_(hopsPerSecond(model)),
       states_(channels,

@@ -1,6 +1,7 @@
 #include "Engine/PackedMatrix.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace lull {
@@ -50,17 +51,31 @@ void PackedMatrix::includeInRange(int output, const std::vector<float>& row) {
         return;
     const auto end = std::find_if(row.rbegin(), row.rend(), isUsed).base();
     StepRange& range = ranges_[output / panelWidth];
-    range.first = std::min(range.first, int(first - row.begin()) / depth_);
-    range.end = std::max(range.end, (int(end - row.begin()) + depth_ - 1) / depth_);
+    const int run = format_ == WeightFormat::int8 ? int8Run : 1;
+    const int runInputs = run * depth_;
+    range.first = std::min(range.first, int(first - row.begin()) / runInputs * run);
+    range.end = std::max(range.end, (int(end - row.begin()) + runInputs - 1) / runInputs * run);
 }
 
 void PackedMatrix::quantise(int output, const std::vector<float>& row) {
-    // AVX2 adds two products of a weight and an unsigned byte in 16 bits, which holds 128 * 255. Scaling so that no
-    // pair of weights sums past 127 (128 once rounded) rules out saturation, for a third of a bit on typical weights.
+    // AVX2 adds the products of unsigned bytes with the first two weights of each step of a run in 16 bits, and those
+    // with the last two likewise. That holds 128 * 255, so the weights of one sign in such a sum are scaled to a total
+    // of 124 at most, which rounding can raise to 128. Overflow is then impossible, for about a bit of precision.
     float largest = 0;
-    for (std::size_t i = 0; i < row.size(); i += 2)
-        largest = std::max({largest, std::abs(row[i]), std::abs(row[i + 1]), std::abs(row[i] + row[i + 1])});
-    const float unit = std::max(largest, 1e-30F) / 127;
+    for (std::size_t start = 0; start < row.size(); start += std::size_t(int8Run) * int8Depth) {
+        std::array<float, int8Depth> positive{};
+        std::array<float, int8Depth> negative{};
+        for (std::size_t step = 0; step < int8Run; ++step) {
+            for (std::size_t j = 0; j < int8Depth; ++j) {
+                const float weight = row[start + step * int8Depth + j];
+                positive[j] += 0.5F * (std::abs(weight) + weight);
+                negative[j] += 0.5F * (std::abs(weight) - weight);
+            }
+        }
+        for (std::size_t j = 0; j < int8Depth; j += 2)
+            largest = std::max({largest, positive[j] + positive[j + 1], negative[j] + negative[j + 1]});
+    }
+    const float unit = std::max(largest, 1e-30F) / 124;
     const float perUnit = 1 / unit;
 
     int total = 0;

@@ -9,11 +9,16 @@ namespace {
 struct Avx2 : kernels::Avx2Primitives<Avx2> {
     static constexpr int int8Rows = 4;
 
-    /// The 16-bit sums of pairs would saturate, but for the limit that PackedMatrix puts on each pair of weights.
-    static Integers dot(Integers total, Integers activations, Integers weights) noexcept {
-        const __m256i pairs = _mm256_maddubs_epi16(activations, weights);
-        return _mm256_add_epi32(total, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)));
+    /// Adds in 16 bits, which would overflow but for the limit that PackedMatrix puts on each run of weights.
+    static Integers dot(Integers sums, Integers activations, Integers weights) noexcept {
+        __m256i result = _mm256_add_epi16(sums, _mm256_maddubs_epi16(activations, weights));
+#ifdef __GNUC__
+        // Stops the compiler from gathering a run's additions at its end, which spills every product.
+        __asm__("" : "+x"(result));
+#endif
+        return result;
     }
+    static Integers widenSums(Integers sums) noexcept { return _mm256_madd_epi16(sums, _mm256_set1_epi16(1)); }
 };
 
 } // namespace

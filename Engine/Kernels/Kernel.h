@@ -12,6 +12,8 @@ namespace lull {
 inline constexpr int panelWidth = 16;
 /// Inputs that one step of an int8 product takes.
 inline constexpr int int8Depth = 4;
+/// Steps whose products AVX2 adds up in 16 bits before it widens them. An int8 StepRange holds whole runs.
+inline constexpr int int8Run = 4;
 
 enum class WeightFormat { float32, float16, int8 };
 

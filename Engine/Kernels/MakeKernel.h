@@ -8,7 +8,8 @@ namespace lull::kernels {
 /// Builds a kernel from an instruction set's primitives:
 ///   all formats  Floats, sum(), and the tile that fits the registers: floatRows by tilePanels
 ///   float16      widen()
-///   int8         Integers, int8Rows, byteOrigin, largest(), loadBytes(), storeBytes(), dot(), toFloats()
+///   int8         Integers, int8Rows, byteOrigin, largest(), loadBytes(), storeBytes(), dot(), toFloats(),
+///                and widenSums() if dot() adds in 16 bits
 template <typename Isa, WeightFormat Narrowest>
 constexpr Kernel makeKernel(const char* name) noexcept {
     using Rows = RowKernels<Isa>;

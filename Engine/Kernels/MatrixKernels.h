@@ -12,8 +12,10 @@
 // A tile's accumulators stay in registers only if its loops are unrolled in full.
 #if defined(__GNUC__)
 #define LULL_UNROLL _Pragma("GCC unroll 32")
+#define LULL_INLINE [[gnu::always_inline]]
 #else
 #define LULL_UNROLL
+#define LULL_INLINE [[msvc::forceinline]]
 #endif
 
 namespace lull::kernels {
@@ -26,6 +28,7 @@ struct FloatProduct {
     using Weights = Floats;
     using Total = Floats;
     static constexpr int depth = 1;
+    static constexpr int run = 1;
     static constexpr int maxRows = Isa::floatRows;
 
     const MatrixView& matrix;
@@ -38,6 +41,8 @@ struct FloatProduct {
     static Total accumulate(Total total, Floats activation, Weights weights) noexcept {
         return xsimd::fma(activation, weights, total);
     }
+    static Total beginRun(Total total) noexcept { return total; }
+    static Total endRun(Total /*before*/, Total total) noexcept { return total; }
     Floats finish(Total total, int /*row*/, int /*output*/) const noexcept { return total; }
 };
 
@@ -49,6 +54,8 @@ struct Int8Product {
     using Weights = typename Isa::Integers;
     using Total = typename Isa::Integers;
     static constexpr int depth = int8Depth;
+    static constexpr bool narrowSums = requires { &Isa::widenSums; };
+    static constexpr int run = narrowSums ? int8Run : 1;
     static constexpr int maxRows = Isa::int8Rows;
     static constexpr int lanes = int(Floats::size);
 
@@ -65,6 +72,13 @@ struct Int8Product {
     }
     static Total accumulate(Total total, Total activations, Weights weights) noexcept {
         return Isa::dot(total, activations, weights);
+    }
+    static Total beginRun(Total total) noexcept { return narrowSums ? zero() : total; }
+    static Total endRun([[maybe_unused]] Total before, Total sums) noexcept {
+        if constexpr (narrowSums)
+            return before + Isa::widenSums(sums);
+        else
+            return sums;
     }
     Floats finish(Total total, int row, int output) const noexcept {
         const Floats units = Isa::toFloats(total) * Floats::load_aligned(matrix.scales + output);
@@ -96,6 +110,24 @@ struct MatrixKernels {
     static constexpr int lanes = int(Isa::Floats::size);
     static constexpr int vectorsPerPanel = panelWidth / lanes;
 
+    template <typename Product, int Rows, int Vectors, typename Activation>
+    LULL_INLINE static void addStep(typename Product::Total (&sums)[Rows][Vectors],
+                                    const typename Product::Weight* weights, const Activation* input,
+                                    std::ptrdiff_t inputs) noexcept {
+        typename Product::Weights column[Vectors];
+        LULL_UNROLL
+        for (int v = 0; v < Vectors; ++v)
+            column[v] = Product::load(weights + v / vectorsPerPanel * inputs * panelWidth +
+                                      v % vectorsPerPanel * lanes * Product::depth);
+        LULL_UNROLL
+        for (int r = 0; r < Rows; ++r) {
+            const auto activation = Product::broadcast(input + r * inputs);
+            LULL_UNROLL
+            for (int v = 0; v < Vectors; ++v)
+                sums[r][v] = Product::accumulate(sums[r][v], activation, column[v]);
+        }
+    }
+
     /// Computes `Rows` rows of `Panels` panels.
     template <int Rows, int Panels, typename Product>
     static void tile(const Product& product, int row, int panel, float* output) noexcept {
@@ -118,18 +150,20 @@ struct MatrixKernels {
 
         const auto* weights = static_cast<const typename Product::Weight*>(matrix.weights) + panel * panelSize;
         const auto* input = product.input + row * inputs;
-        for (std::ptrdiff_t k = range.first * Product::depth; k < range.end * Product::depth; k += Product::depth) {
-            typename Product::Weights column[vectors];
+        for (std::ptrdiff_t first = range.first; first < range.end; first += Product::run) {
+            typename Product::Total sums[Rows][vectors];
             LULL_UNROLL
-            for (int v = 0; v < vectors; ++v)
-                column[v] = Product::load(weights + v / vectorsPerPanel * panelSize + k * panelWidth +
-                                          v % vectorsPerPanel * lanes * Product::depth);
+            for (int i = 0; i < Rows * vectors; ++i)
+                sums[i / vectors][i % vectors] = Product::beginRun(totals[i / vectors][i % vectors]);
             LULL_UNROLL
-            for (int r = 0; r < Rows; ++r) {
-                const auto activation = Product::broadcast(input + r * inputs + k);
-                LULL_UNROLL
-                for (int v = 0; v < vectors; ++v)
-                    totals[r][v] = Product::accumulate(totals[r][v], activation, column[v]);
+            for (int step = 0; step < Product::run; ++step) {
+                const std::ptrdiff_t k = (first + step) * Product::depth;
+                addStep<Product>(sums, weights + k * panelWidth, input + k, inputs);
+            }
+            LULL_UNROLL
+            for (int i = 0; i < Rows * vectors; ++i) {
+                auto& total = totals[i / vectors][i % vectors];
+                total = Product::endRun(total, sums[i / vectors][i % vectors]);
             }
         }
 

@@ -1,13 +1,17 @@
 // Every kernel that this CPU can run, against plain arithmetic. Emulated CPUs leave out the [long] cases.
 
+#include "Engine/BandPowers.h"
 #include "Engine/FloatSafety.h"
 #include "Engine/Kernels/Dispatch.h"
 #include "Engine/PackedMatrix.h"
+#include "Models/Espresso/ModelLoader.h"
 #include "Tests/Support/Oracle.h"
 
 #include <catch2/catch.hpp>
 
+#include <complex>
 #include <cstdlib>
+#include <numbers>
 #include <random>
 
 using namespace lull;
@@ -57,6 +61,13 @@ TEST_CASE("the engine gives the start of the golden output") {
         checkGolden(kernel, 1200);
 }
 
+TEST_CASE("every kernel runs the built-in model alike", "[long]") {
+    const Signal input = noisySpeech(16000, 3);
+    const Signal plain = runNetwork(builtInModel(), *availableKernels().back(), input, 4096);
+    for (const Kernel* kernel : availableKernels())
+        CHECK(snrDb(runNetwork(builtInModel(), *kernel, input, 4096), plain) >= requiredSnrDb(*kernel));
+}
+
 TEST_CASE("the interpreter gives the golden output", "[long]") {
     const auto folder = sourceFolder() / "Tests/Data/Reference";
     const Signal output = interpret(ModelFiles::reference(), {0, 80, 160, 240}, readWav(folder / "input.wav"), 4000);
@@ -74,7 +85,8 @@ TEST_CASE("the engine agrees with the interpreter on random siblings, in blocks 
     for (const Kernel* kernel : availableKernels()) {
         CAPTURE(seed, kernel->name);
         const Signal output = runNetwork(model, *kernel, input, input.size());
-        CHECK(snrDb(output, expected) >= requiredSnrDb(*kernel));
+        // Random weights pass rounding errors on far more than trained ones do.
+        CHECK(snrDb(output, expected) >= (kernel->format == WeightFormat::int8 ? 30 : 80));
         const std::size_t block = shape.hop * (seed % 8) + 1;
         CHECK((runNetwork(model, *kernel, input, block) == output));
     }
@@ -89,6 +101,30 @@ TEST_CASE("every kernel resamples alike") {
     };
     const Kernel& kernel = eachKernel();
     CHECK(snrDb(render(kernel), render(*availableKernels().back())) >= requiredSnrDb(kernel));
+}
+
+TEST_CASE("band powers are those of a plain DFT") {
+    const int size = GENERATE(16, 32, 512);
+    const BandLevelsSpec spec{size, {0, 1000, 3000, 7000}, 1};
+    const Signal frame = whiteNoise(size, 1, 1);
+    Signal expected(4);
+    Signal totals(4);
+    for (int bin = 0; bin <= size / 2; ++bin) {
+        std::complex<double> value;
+        for (int i = 0; i < size; ++i)
+            value += frame[i] * std::pow(std::sin(std::numbers::pi * i / size), 2) *
+                     std::polar(1.0, -2 * std::numbers::pi * bin * i / size);
+        const float hertz = std::min(16000.0F * float(bin) / float(size), 7000.0F);
+        const std::size_t below = hertz < 1000 ? 0 : hertz < 3000 ? 1 : 2;
+        const float share = (hertz - spec.centres[below]) / (spec.centres[below + 1] - spec.centres[below]);
+        for (const auto& [band, weight] : {std::pair(below, 1 - share), std::pair(below + 1, share)}) {
+            expected[band] += weight * float(std::norm(value) / (0.375 * size));
+            totals[band] += weight;
+        }
+    }
+    std::ranges::transform(expected, totals, expected.begin(), std::divides());
+    for (const Kernel* kernel : availableKernels())
+        CHECK(snrDb(View(BandPowers(spec, 16000, *kernel).measure(frame.data() + size), 4), expected) > 100);
 }
 
 TEST_CASE("products do not saturate on extreme values") {
@@ -116,7 +152,7 @@ TEST_CASE("products do not saturate on extreme values") {
     const PackedMatrix matrix(weights, size, size, kernel.format);
     kernel.multiply(matrix.view(), input.data(), rows, output.data(), {bytes.data(), scales.data()});
     CAPTURE(kernel.name);
-    CHECK(snrDb(output, expected) >= 40); // 63.5 units round to 64
+    CHECK(snrDb(output, expected) >= 29); // 15.5 units round to 16; an overflow would leave under 6 dB
 }
 
 TEST_CASE("halves widen to their exact values") {

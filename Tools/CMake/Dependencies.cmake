@@ -20,11 +20,11 @@ lull_header_library(xsimd xsimd https://github.com/xtensor-stack/xsimd.git 13.2.
 # Debian's package asks to link xtl, which is only headers, and which nothing here uses.
 set_target_properties(xsimd PROPERTIES INTERFACE_LINK_LIBRARIES "")
 lull_header_library(nlohmann_json::nlohmann_json nlohmann_json https://github.com/nlohmann/json.git v3.11.3 include)
-lull_header_library(Eigen3::Eigen Eigen3 https://gitlab.com/libeigen/eigen.git 3.4.0 .)
 if(LULL_CLI)
     lull_header_library(CLI11::CLI11 CLI11 https://github.com/CLIUtils/CLI11.git v2.1.2 include)
 endif()
 if(LULL_TESTS)
+    lull_header_library(Eigen3::Eigen Eigen3 https://gitlab.com/libeigen/eigen.git 3.4.0 .)
     lull_header_library(Catch2::Catch2 Catch2 https://github.com/catchorg/Catch2.git v2.13.10 single_include)
 endif()
 find_package(Threads REQUIRED)
