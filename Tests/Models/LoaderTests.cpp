@@ -176,3 +176,11 @@ TEST_CASE("a graph with one digit changed is refused, or runs as the interpreter
     }
     CHECK(accepted > 30);
 }
+
+TEST_CASE("a saved model of card version 2 still gives the trainer's samples") {
+    Stream stream(loadModel(sourceFolder() / "Tests/Data/Tiny/tiny.json"), {16000, 1, Precision::exact},
+                  {.reductionDb = maxReductionDb});
+    const Signal expected = readWav(sourceFolder() / "Tests/Data/Tiny/output.wav");
+    const Signal output = run(stream, View(readWav(sourceFolder() / "Tests/Data/Reference/input.wav")).first(2000));
+    CHECK(snrDb(View(output).subspan(stream.latency(), expected.size()), expected) > 80);
+}
