@@ -15,7 +15,7 @@ def _orthogonalised(matrices: Tensor) -> Tensor:
     """Newton-Schulz steps that take every singular value close to 1. torch.optim.Muon does them in bfloat16, which
     most CPUs run many times slower than float."""
     gram = matrices @ matrices.mT
-    # The Gram matrix's norm bounds the largest singular value far more tightly than the matrix's own, which saves a step.
+    # The Gram matrix's norm bounds the largest singular value more tightly than the matrix's own, which saves a step.
     scale = torch.linalg.matrix_norm(gram, keepdim=True) + 1e-30
     matrices, gram = matrices / scale.sqrt(), gram / scale
     for step in range(4):

@@ -126,7 +126,8 @@ class Trainer:
         write_whole(self._checkpoint, content.getvalue())
         write_history([Point(**fields) for fields in progress.history], self._plan.folder)
         tqdm.write(
-            f"{point.minutes:6.1f} min: validation loss {point.validation_loss:.4f}, SNR {point.validation_snr_db:.2f} dB"
+            f"{point.minutes:6.1f} min: validation loss {point.validation_loss:.4f},"
+            f" SNR {point.validation_snr_db:.2f} dB"
             f" ({progress.audio_seconds / max(progress.cpu_seconds, 1e-9):.0f} s of audio a CPU-second)"
         )
 

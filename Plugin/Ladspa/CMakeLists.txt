@@ -1,0 +1,12 @@
+find_path(LULL_LADSPA_INCLUDE ladspa.h)
+if(NOT LULL_LADSPA_INCLUDE)
+    message(WARNING "ladspa.h (Debian: ladspa-sdk) was not found, so the LADSPA plugin and 'lull mic' are left out.")
+    return()
+endif()
+
+add_library(lull_ladspa MODULE Ladspa.cpp)
+lull_configure(lull_ladspa)
+target_include_directories(lull_ladspa SYSTEM PRIVATE ${LULL_LADSPA_INCLUDE})
+target_link_libraries(lull_ladspa PRIVATE lull_espresso)
+target_link_options(lull_ladspa PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+set_target_properties(lull_ladspa PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/plugins)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "Engine/Settings.h"
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+/// The files that the microphone keeps in the user's configuration folder.
+namespace lull::mic {
+
+struct Choices {
+    std::string source;
+    float reductionDb = defaultReductionDb;
+    /// Set while ours is the default: the user's earlier choice, which is empty if they had made none.
+    std::optional<std::string> earlierDefault;
+};
+
+/// Absent while the microphone is off. Damaged settings give the defaults.
+std::optional<Choices> readChoices();
+
+/// Writes the choices, the filter's configuration, and a fragment that has PipeWire start the filter whenever it
+/// starts itself. Returns the script that starts the filter.
+std::filesystem::path writeFiles(const Choices& choices);
+
+void removeFiles();
+
+/// Whether the process is the one that the script starts.
+bool isFilterProcess(int processId);
+
+} // namespace lull::mic

@@ -1,0 +1,111 @@
+#include "Source/Mic/PipeWire.h"
+
+#include "Source/Mic/Microphone.h"
+#include "Source/Render/Platform/Platform.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <sstream>
+
+namespace lull::mic::pipewire {
+namespace {
+
+using nlohmann::json;
+
+constexpr const char* chosenSourceKey = "default.configured.audio.source";
+constexpr const char* withoutPipeWire = "; without PipeWire, load the LADSPA plugin into PulseAudio or a JACK host, or "
+                                        "send lull-app's output to a virtual cable (docs/microphone.md)";
+
+std::string run(const std::vector<std::string>& command) {
+    try {
+        Process process(command);
+        std::string output;
+        std::array<char, 65536> buffer{};
+        while (const std::size_t count = process.output().readSome(buffer.data(), buffer.size()))
+            output.append(buffer.data(), count);
+        if (!process.wait())
+            throw MicError("PipeWire is not running, or does not answer " + command.front() + withoutPipeWire);
+        return output;
+    } catch (const std::system_error&) {
+        throw MicError("PipeWire's tool " + command.front() + " is not installed" + withoutPipeWire);
+    }
+}
+
+/// pw-dump writes a property as a number or as text, by how it looks.
+std::string text(const json& object, const char* pointer) {
+    const json::json_pointer path(pointer);
+    if (!object.contains(path))
+        return {};
+    return object.at(path).is_string() ? object.at(path).get<std::string>() : object.at(path).dump();
+}
+
+int number(const json& object, const char* pointer) {
+    return int(std::strtol(text(object, pointer).c_str(), nullptr, 10));
+}
+
+/// Objects that change while pw-dump runs come again in further lists.
+std::map<int, json> readObjects(const std::string& dump) {
+    std::map<int, json> objects;
+    std::istringstream stream(dump);
+    try {
+        for (json list; !(stream >> std::ws).eof() && stream >> list;)
+            for (const json& object : list)
+                objects[number(object, "/id")] = object;
+    } catch (const json::exception&) {
+        throw MicError("pw-dump's output cannot be read; try again, or restart PipeWire");
+    }
+    return objects;
+}
+
+void readDefaults(const json& metadata, Snapshot& snapshot) {
+    for (const json& entry : metadata.value("metadata", json::array())) {
+        if (text(entry, "/key") == "default.audio.source")
+            snapshot.defaultSource = text(entry, "/value/name");
+        if (text(entry, "/key") == chosenSourceKey)
+            snapshot.chosenSource = text(entry, "/value/name");
+    }
+}
+
+} // namespace
+
+const Node* Snapshot::find(const std::string& name) const {
+    const auto found = std::ranges::find(nodes, name, &Node::name);
+    return found == nodes.end() ? nullptr : &*found;
+}
+
+Snapshot look() {
+    const std::map<int, json> objects = readObjects(run({"pw-dump", "--no-colors"}));
+    Snapshot snapshot;
+    for (const auto& [id, object] : objects) {
+        if (text(object, "/props/metadata.name") == "default")
+            readDefaults(object, snapshot);
+        if (text(object, "/type") != "PipeWire:Interface:Node")
+            continue;
+        const auto client = objects.find(number(object, "/info/props/client.id"));
+        snapshot.nodes.push_back(
+            {.id = id,
+             .processId = client == objects.end() ? 0 : number(client->second, "/info/props/pipewire.sec.pid"),
+             .name = text(object, "/info/props/node.name"),
+             .description = text(object, "/info/props/node.description"),
+             .isSource = text(object, "/info/props/media.class").starts_with("Audio/Source"),
+             .isRunning = text(object, "/info/state") == "running"});
+    }
+    return snapshot;
+}
+
+void chooseDefaultSource(const std::string& name) {
+    if (name.empty())
+        run({"pw-metadata", "--delete", "0", chosenSourceKey});
+    else
+        run({"pw-metadata", "0", chosenSourceKey, json{{"name", name}}.dump(), "Spa:String:JSON"});
+}
+
+void setControl(const Node& node, const std::string& control, float value) {
+    const json properties{{"params", json::array({control, value})}};
+    run({"pw-cli", "set-param", std::to_string(node.id), "Props", properties.dump()});
+}
+
+} // namespace lull::mic::pipewire

@@ -1,0 +1,20 @@
+// Stands for the rest of this folder on systems that have no PipeWire.
+
+#include "Source/Mic/Microphone.h"
+
+namespace lull::mic {
+
+Status status() {
+    throw MicError("the virtual microphone needs Linux and PipeWire; here, send lull-app's output to a virtual cable "
+                   "such as BlackHole or VB-CABLE, and choose that as the microphone (docs/microphone.md)");
+}
+
+void turnOn(const Request& /*request*/) {
+    status();
+}
+
+void turnOff() {
+    status();
+}
+
+} // namespace lull::mic

@@ -1,0 +1,23 @@
+import os
+import subprocess
+
+import numpy as np
+import pytest
+import soundfile
+
+
+@pytest.mark.parametrize("host", ["ffmpeg", "sox"])
+@pytest.mark.parametrize(("label", "channels"), [("lull_mono", 1), ("lull_stereo", 2)])
+def test_a_host_that_compensates_the_latency_matches_the_command(root, build, lull, tmp_path, host, label, channels):
+    mono, rate = soundfile.read(root / "Resources/sample.wav", frames=96000)
+    soundfile.write(tmp_path / "in.wav", np.stack([mono, mono[::-1]], axis=1)[:, :channels], rate, "FLOAT")
+    effect = f"ladspa=file=lull_ladspa:plugin={label}:controls=c0=24:latency=1"
+    commands = {
+        "ffmpeg": ["ffmpeg", "-nostdin", "-v", "error", "-i", "in.wav", "-af", effect, "-c:a", "pcm_f32le", "host.wav"],
+        "sox": ["sox", "in.wav", "host.wav", "ladspa", "-l", "lull_ladspa", label, "24"],
+    }
+    subprocess.run(commands[host], cwd=tmp_path, env=os.environ | {"LADSPA_PATH": str(build / "plugins")}, check=True)
+    subprocess.run([lull, "in.wav", "-o", "lull.wav", "--reduction", "24"], cwd=tmp_path, check=True)
+    hosted, expected = (soundfile.read(tmp_path / name)[0] for name in ("host.wav", "lull.wav"))
+    assert hosted.shape == expected.shape
+    assert np.square(hosted - expected).sum() < 1e-8 * np.square(expected).sum()

@@ -1,0 +1,85 @@
+import importlib
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import soundfile
+
+
+@pytest.fixture(scope="module")
+def package(build):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LULL_LIBRARY", str(build / "lib/liblull.so"))
+        return importlib.import_module("lull")
+
+
+@pytest.fixture(scope="module")
+def stereo(root):
+    mono = soundfile.read(root / "Resources/sample.wav", dtype="float32", frames=40000)[0]
+    return np.stack([mono, mono[::-1]], axis=1)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "subtype"), [("float32", "FLOAT"), ("float64", "DOUBLE"), ("int16", "PCM_16"), ("int32", "PCM_32")]
+)
+def test_denoise_gives_the_commands_samples(package, lull, stereo, tmp_path, dtype, subtype):
+    soundfile.write(tmp_path / "in.wav", stereo, 48000, subtype)
+    subprocess.run([lull, tmp_path / "in.wav", "-o", tmp_path / "out.wav", "--link", "--reduction", "20"], check=True)
+    samples = soundfile.read(tmp_path / "in.wav", dtype=dtype)[0]
+    before = samples.copy()
+    cleaned = package.denoise(samples, 48000, reduction=20, link=True)
+    assert cleaned.dtype == dtype
+    assert np.array_equal(cleaned, soundfile.read(tmp_path / "out.wav", dtype=dtype)[0])
+    assert np.array_equal(samples, before)
+
+
+def test_any_layout_comes_back_as_it_went_in(package, stereo):
+    expected = package.denoise(stereo, 48000)
+    assert np.array_equal(package.denoise(stereo.T, 48000, channel_axis=0), expected.T)
+    assert np.array_equal(package.denoise(stereo[:, 1], np.int64(48000)), expected[:, 1])
+    assert np.array_equal(package.denoise(stereo.astype(">f4"), 48000.0), expected)
+    for shape in [(0,), (1,), (0, 2), (3, 1)]:
+        assert package.denoise(np.zeros(shape, np.int16), 8000).shape == shape
+
+
+def test_blocks_give_the_same_samples_after_the_latency(package, stereo):
+    stream = package.Stream(48000, 2, channel_axis=0)
+    cuts = np.sort(np.random.default_rng(0).integers(len(stereo), size=30))
+    for _ in range(2):
+        blocks = [stream.process(block) for block in np.split(stereo.T, cuts, axis=1)]
+        output = np.concatenate([*blocks, stream.flush()], axis=1)
+        assert np.array_equal(output[:, stream.latency :].T, package.denoise(stereo, 48000))
+
+
+def test_threads_give_the_same_samples(package, stereo):
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: package.denoise(stereo, 48000), range(4)))
+    assert all(np.array_equal(result, results[0]) for result in results)
+
+
+@pytest.mark.parametrize(
+    ("samples", "options", "kind", "cause"),
+    [
+        ([0.0], {}, TypeError, "NumPy array, not list"),
+        (np.zeros(9, np.int64), {}, TypeError, "not int64"),
+        (np.zeros((2, 2, 2)), {}, ValueError, "one axis or two"),
+        (np.zeros((2, 999)), {}, ValueError, "is channel_axis right"),
+        (np.zeros((9, 2)), {"channel_axis": 2}, ValueError, "channel_axis must be"),
+        (np.zeros(9), {"rate": 100}, ValueError, "sample rate must be from 8000"),
+        (np.zeros(9), {"rate": 2**32 + 48000}, ValueError, "rate must be"),
+        (np.zeros(9), {"rate": "48000"}, TypeError, "rate must be a number"),
+        (np.zeros(9), {"reduction": 99}, ValueError, "reduction is from 0 to 60"),
+        (np.zeros(9), {"precision": "int8"}, ValueError, "precision must be"),
+    ],
+)
+def test_a_wrong_argument_is_named(package, samples, options, kind, cause):
+    with pytest.raises(kind, match=cause):
+        package.denoise(samples, **{"rate": 48000} | options)
+
+
+def test_a_wrong_block_or_model_is_named(package, tmp_path):
+    with pytest.raises(ValueError, match="block has 1 channels, and the stream has 2"):
+        package.Stream(48000, 2).process(np.zeros(9))
+    with pytest.raises(package.ModelError, match=r"é\.json: cannot be read"):
+        package.Stream(48000, model=tmp_path / "é.json")
