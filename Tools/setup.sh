@@ -51,7 +51,7 @@ install_python_packages() {
 
 # Prints the newest installed version of an LLVM tool, such as clang++ or clang-tidy.
 llvm_tool() {
-    compgen -c "$1-" | grep -E -- '-[0-9]+$' | sort -V | tail -n 1 | grep . || echo "$1"
+    compgen -c "$1-" | grep -E "^${1//+/\\+}-[0-9]+$" | sort -V | tail -n 1 | grep . || echo "$1"
 }
 
 # configure FOLDER [CMAKE OPTION...]: sets up a build of the tests.
