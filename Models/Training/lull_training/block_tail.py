@@ -34,7 +34,7 @@ def plain_tail(mixed: Tensor, skip: Tensor, vectors: Tensor, slopes: Tensor, dil
 
 def block_tail(mixed: Tensor, skip: Tensor, vectors: Tensor, slopes: Tensor, dilation: int, stride: int) -> Tensor:
     if mixed.is_cpu and mixed.dtype == torch.float32 and compiled_library(mixed.shape[2]):
-        return _FusedTail.apply(mixed.contiguous(), skip.contiguous(), vectors, slopes, dilation, stride)  # type: ignore[no-any-return,no-untyped-call]
+        return _FusedTail.apply(mixed.contiguous(), skip.contiguous(), vectors, slopes, dilation, stride)  # type: ignore[no-any-return]
     return plain_tail(mixed, skip, vectors, slopes, dilation, stride)
 
 

@@ -26,7 +26,7 @@ class BandLevels:
         """[batch, samples] to one value a band for each hop, laid end to end in the same shape."""
         hop = len(self.centres)
         decay = 1 - hop / (self.average_seconds * RATE)
-        hop_rms = audio.unflatten(1, (-1, hop)).square().mean(-1).sqrt().cpu().numpy()
+        hop_rms = audio.reshape(len(audio), -1, hop).square().mean(-1).sqrt().cpu().numpy()
         average = lfilter([1], [1, -decay], hop_rms) / lfilter([1], [1, -decay], np.ones(hop_rms.shape[1]))
         level = torch.tensor(average + QUIETEST_LEVEL).to(audio)[..., None]
 

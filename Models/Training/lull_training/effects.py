@@ -33,13 +33,13 @@ def colour(random: Random, length: int, spread_db: float, tilt_db: float = 0) ->
 def low_pass(length: int, hertz: float, width: float) -> Signal:
     """Half of the amplitude at `hertz`, and none from `hertz + width / 2` on."""
     position = np.clip((frequencies(length) - np.float32(hertz)) / np.float32(width), -0.5, 0.5)
-    return (0.5 - 0.5 * np.sin(np.float32(np.pi) * position)).astype(np.float32)
+    return np.asarray(0.5 - 0.5 * np.sin(np.float32(np.pi) * position), np.float32)
 
 
 def room(random: Random, rooms: Sequence[Signal], length: int) -> Signal:
     """The spectrum of one of the given impulse responses, or of a made-up one."""
     if rooms and random.random() < 0.75:
-        response = rooms[random.integers(len(rooms))]
+        response = rooms[int(random.integers(len(rooms)))]
     else:
         seconds = np.arange(RATE, dtype=np.float32) / RATE
         response = random.standard_normal(RATE, np.float32) * np.exp(-6.9 * seconds / log_uniform(random, 0.15, 1.2))

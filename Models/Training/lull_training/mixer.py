@@ -107,4 +107,4 @@ class Mixer:
         pair = np.stack([noisy, clean])
         if self._chance(0.05):  # unmuting
             pair[:, : self._random.integers(length // 2)] = 0
-        return (pair * (MIXTURE_RMS / (rms(pair[0]) + 1e-9))).astype(np.float32, copy=False)
+        return np.asarray(pair * (MIXTURE_RMS / (rms(pair[0]) + 1e-9)), np.float32)

@@ -40,7 +40,7 @@ def fan(random: Random, length: int) -> Signal:
     """Air, chopped by the blades, over a motor."""
     turns = np.arange(length, dtype=np.float32) * np.float32(2 * np.pi * log_uniform(random, 3, 60) / RATE)
     air = with_rms(steady(random, length)) * (1 + random.uniform(0, 0.5) * np.sin(turns))
-    return (air + with_rms(tones(random, length), log_uniform(random, 0.05, 1))).astype(np.float32)
+    return np.asarray(air + with_rms(tones(random, length), log_uniform(random, 0.05, 1)), np.float32)
 
 
 def clatter(random: Random, length: int) -> Signal:
