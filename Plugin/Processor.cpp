@@ -80,13 +80,14 @@ void Processor::clean(juce::AudioBuffer<float>& buffer, const Settings& settings
 
     tap_.beginBlock(signal, frames);
     if (stream_ && stream_->format().channels == inputs) {
+        auto& stream = *stream_;
         const bool wasReset = resetWanted_.exchange(false);
         if (wasReset)
             bounce_ = {};
         if (bounceStarts(buffer) || wasReset)
-            stream_->reset();
-        stream_->setSettings(settings);
-        stream_->process(channels, channels, frames);
+            stream.reset();
+        stream.setSettings(settings);
+        stream.process(channels, channels, frames);
     }
     tap_.endBlock(signal);
 
@@ -109,9 +110,9 @@ bool Processor::bounceStarts(const juce::AudioBuffer<float>& buffer) noexcept LU
     // Above zero, as a host may add a trace of DC against denormals.
     constexpr float silence = 1e-15F;
     bool silent = true;
-    for (int channel = 0; channel < stream_->format().channels; ++channel)
+    for (int channel = 0; channel < getTotalNumInputChannels(); ++channel)
         silent = silent && buffer.getMagnitude(channel, 0, buffer.getNumSamples()) < silence;
-    return bounce_.startsAt(transport, silent, buffer.getNumSamples(), stream_->latency());
+    return bounce_.startsAt(transport, silent, buffer.getNumSamples(), getLatencySamples());
 }
 
 Status Processor::status() const {

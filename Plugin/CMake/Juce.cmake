@@ -1,8 +1,5 @@
 # Finds or fetches JUCE, and provides its modules as one library, lull_juce.
 
-set(LULL_JUCE_ARCHIVE "" CACHE FILEPATH "Another build's lull_juce library, to link instead of compiling JUCE again")
-mark_as_advanced(LULL_JUCE_ARCHIVE)
-
 find_package(JUCE CONFIG QUIET)
 if(NOT JUCE_FOUND)
     message(STATUS "JUCE is not installed; fetching it (-DLULL_PLUGINS=OFF builds without it)")
@@ -23,34 +20,26 @@ foreach(module IN LISTS juce_modules)
     set_target_properties(${module} PROPERTIES INTERFACE_SOURCES "")
 endforeach()
 
-if(LULL_JUCE_ARCHIVE)
-    add_library(lull_juce STATIC IMPORTED GLOBAL)
-    set_target_properties(lull_juce PROPERTIES IMPORTED_LOCATION ${LULL_JUCE_ARCHIVE})
-    set(scope INTERFACE)
-else()
-    add_library(lull_juce STATIC ${juce_sources})
-    set(scope PUBLIC)
-endif()
-
-target_link_libraries(lull_juce ${scope} ${juce_modules})
-target_include_directories(lull_juce SYSTEM ${scope} ${JUCE_MODULES_DIR})
-target_compile_definitions(lull_juce ${scope} JUCE_WEB_BROWSER=0 JUCE_USE_CURL=0 JUCE_DISPLAY_SPLASH_SCREEN=0
+add_library(lull_juce STATIC ${juce_sources})
+target_link_libraries(lull_juce PUBLIC ${juce_modules})
+target_include_directories(lull_juce SYSTEM PUBLIC ${JUCE_MODULES_DIR})
+target_compile_definitions(lull_juce PUBLIC JUCE_WEB_BROWSER=0 JUCE_USE_CURL=0 JUCE_DISPLAY_SPLASH_SCREEN=0
     JUCE_VST3_CAN_REPLACE_VST2=0 JUCE_DIRECTSOUND=0 $<$<PLATFORM_ID:Linux>:JUCE_JACK=1> JUCE_JACK_CLIENT_NAME="Lull")
 
 if(MSVC)
-    target_compile_options(lull_juce ${scope} /bigobj)
+    target_compile_options(lull_juce PUBLIC /bigobj)
 else()
     # Only the engine has to be fast, and JUCE takes twice as long to compile at higher levels.
-    target_compile_options(lull_juce ${scope} $<$<NOT:$<CONFIG:Debug>>:$<IF:$<BOOL:${LULL_SANITIZE}>,-O0,-O1>>
+    target_compile_options(lull_juce PUBLIC $<$<NOT:$<CONFIG:Debug>>:$<IF:$<BOOL:${LULL_SANITIZE}>,-O0,-O1>>
         -ffunction-sections -fdata-sections)
     target_link_options(lull_juce INTERFACE $<IF:$<BOOL:${APPLE}>,LINKER:-dead_strip,LINKER:--gc-sections$<COMMA>--as-needed>)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND NOT MSVC)
     # JUCE 7 has templates that recent Clang rejects even where nothing uses them.
-    target_compile_options(lull_juce ${scope} -fdelayed-template-parsing -Wno-unknown-warning-option
+    target_compile_options(lull_juce PUBLIC -fdelayed-template-parsing -Wno-unknown-warning-option
         -Wno-delayed-template-parsing-in-cxx20 -Wno-deprecated-literal-operator)
 endif()
 if(TARGET juce::pkgconfig_JUCE_IMG_LINUX_DEPS)
     # Debian's JUCE uses the system's libpng and libjpeg.
-    target_link_libraries(lull_juce ${scope} juce::pkgconfig_JUCE_IMG_LINUX_DEPS)
+    target_link_libraries(lull_juce PUBLIC juce::pkgconfig_JUCE_IMG_LINUX_DEPS)
 endif()

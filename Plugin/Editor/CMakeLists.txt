@@ -7,3 +7,4 @@ add_library(lull_editor STATIC Analyser.cpp Controls.cpp Dashboard.cpp Editor.cp
     Spectrogram.cpp Theme.cpp)
 lull_configure(lull_editor)
 target_link_libraries(lull_editor PUBLIC lull_processor PRIVATE lull_editor_assets Eigen3::Eigen)
+target_include_directories(lull_editor SYSTEM PRIVATE $<TARGET_PROPERTY:lull_editor_assets,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -194,7 +194,7 @@ void ReductionKnob::paintCap(juce::Graphics& g, juce::Point<float> centre, float
     g.setGradientFill(
         juce::ColourGradient::vertical(colours::line, colours::card.brighter(0.03F), circle(centre, radius)));
     g.fillEllipse(circle(centre, radius));
-    g.setColour(hasKeyboardFocus(true) ? colours::dimText : colours::line.brighter(0.1F));
+    g.setColour(hasKeyboardFocus(true) ? colours::text : colours::line.brighter(0.1F));
     g.drawEllipse(circle(centre, radius), 1.2F);
     g.setColour(colours::text);
     g.fillEllipse(circle(centre.getPointOnCircumference(radius - 11, angleOf(getValue())), 3.5F));

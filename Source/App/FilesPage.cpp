@@ -79,8 +79,11 @@ void FilesPage::open(const juce::Array<juce::File>& files) {
                 first = files_.indexOf(file);
         }
     }
-    if (first < 0)
+    if (first < 0) {
+        if (files_.isEmpty() && !files.isEmpty())
+            waveform_.setPlaceholder("No recordings were found", files.getFirst().getFullPathName());
         return;
+    }
     list_.setSelectedItemIndex(first, juce::dontSendNotification);
     showCurrentFile();
 }

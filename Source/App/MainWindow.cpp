@@ -12,6 +12,8 @@ MainWindow::MainWindow(Session& session)
     const auto saved = session.processor.state().window;
     const auto size = saved.width > 0 && saved.height > 0 ? saved : design;
     const auto screen = getParentMonitorArea();
+    // Tab goes nowhere from the window itself, so the view takes the focus.
+    setWantsKeyboardFocus(false);
     setUsingNativeTitleBar(true);
     setContentNonOwned(&frame_, false);
     setResizable(true, false);

@@ -43,7 +43,11 @@ def test_cleans_live_audio_once_monitoring_is_on(build, lull, screen, tmp_path):
 
         app.press("m")
         wait_for(lambda: not rig.speak(hiss).any(), "silence")
+
+        # Past the tabs, the devices, Monitor and the knob, to the first switch.
+        app.press(*["Tab"] * 10, "space")
         app.quit()
+        assert app.setting("noise_only")
 
 
 def test_carries_on_without_a_device_and_takes_it_back(build, screen):

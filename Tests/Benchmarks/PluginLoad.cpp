@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <exception>
 #include <random>
 #include <vector>
@@ -39,21 +40,25 @@ double timeBlock(HostedPlugin& plugin) {
 
 void measure(const char* format) {
     std::vector<double> first;
+    std::vector<double> firstOnCpu;
     std::vector<double> second;
     std::vector<double> firstBlock;
     std::vector<double> laterBlocks;
     for (int round = 0; round < rounds; ++round) {
         std::vector<std::unique_ptr<HostedPlugin>> plugins;
         const auto addOne = [&] { plugins.emplace_back(loadPlugin(format))->prepare(); };
+        const auto cpuBefore = std::clock();
         first.push_back(milliseconds(addOne));
+        firstOnCpu.push_back(1000.0 * static_cast<double>(std::clock() - cpuBefore) / CLOCKS_PER_SEC);
         firstBlock.push_back(timeBlock(*plugins.front()));
         for (int block = 0; block < 20; ++block)
             laterBlocks.push_back(timeBlock(*plugins.front()));
         second.push_back(milliseconds(addOne));
     }
     const double deadline = 1000.0 * blockFrames / hostRate;
-    std::printf("%-6s %11.1f ms %12.1f ms %12.2f ms %18.2f %16.2f\n", format, median(first), median(second),
-                median(firstBlock), median(firstBlock) / median(laterBlocks), median(firstBlock) / deadline);
+    std::printf("%-6s %11.1f ms %10.1f ms %12.1f ms %12.2f ms %18.2f %16.2f\n", format, median(first),
+                median(firstOnCpu), median(second), median(firstBlock), median(firstBlock) / median(laterBlocks),
+                median(firstBlock) / deadline);
 }
 
 } // namespace
@@ -61,7 +66,8 @@ void measure(const char* format) {
 int main() try {
     std::printf("Stereo at 48 kHz in blocks of %zu; medians of %d loads. An instance is loaded, made and prepared.\n\n",
                 blockFrames, rounds);
-    std::puts("format first instance second instance  first callback  / a later callback   / its deadline");
+    std::puts(
+        "format first instance  its CPU time second instance  first callback  / a later callback   / its deadline");
     measure("vst3");
     measure("lv2");
 } catch (const std::exception& error) {

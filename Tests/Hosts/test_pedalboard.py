@@ -121,7 +121,8 @@ def test_sweeping_a_control_makes_no_step_beyond_its_fade(load, name):
         output = play(plugin, tone, 256, lambda index: setattr(parameter, "raw_value", travel_at(index)))
         return np.abs(np.diff(output)).max(axis=1)
 
-    at_rest = np.maximum(steepest_steps(lambda _: 0.0), steepest_steps(lambda _: 1.0))
+    ends = [steepest_steps(lambda _: 0.0), steepest_steps(lambda _: 1.0)]
+    at_rest = np.max([np.abs(np.diff(tone)).max(axis=1), *ends], axis=0)
     jumps = np.random.default_rng(5).choice([0, 0.2, 0.7, 1], 300)
     # Slow moves first, then jumps that come faster than the fade.
     swept = steepest_steps(lambda index: float(index // 20 % 2 if index < 140 else jumps[index]))

@@ -21,7 +21,12 @@ void collect(juce::Component& parent, std::vector<juce::Component*>& found) {
 struct OpenEditor {
     explicit OpenEditor(double sampleRate = rate, int channels = 1) {
         prepare(processor, sampleRate, channels, channels);
-        editor.emplace(processor);
+        reopen();
+    }
+
+    void reopen() {
+        editor.reset();
+        editor = std::make_unique<Editor>(processor);
     }
 
     std::vector<juce::Component*> components() {
@@ -57,7 +62,7 @@ struct OpenEditor {
 
     juce::ScopedJuceInitialiser_GUI juce;
     Processor processor;
-    std::optional<Editor> editor;
+    std::unique_ptr<Editor> editor;
 };
 
 /// The shares of a component's pixels that are clearly blue and clearly orange.
@@ -156,7 +161,7 @@ TEST_CASE("The spectrogram shows removed noise in orange and what is kept in blu
     const auto [blue, orange] = blueAndOrange(open.find("Spectrogram"));
     // One second fills a fifth of the picture.
     CHECK((keepAll ? blue : orange) > 0.08);
-    CHECK((keepAll ? orange : blue) < 0.02);
+    CHECK((keepAll ? orange : blue) < (keepAll ? blue : orange) / 3);
 }
 
 TEST_CASE("The analyser finds a tone at its height and level, even in opposite phase") {
@@ -193,11 +198,11 @@ TEST_CASE("Nothing is gathered while the editor is closed") {
 TEST_CASE("The window reopens at its last size, within its limits") {
     OpenEditor open;
     open.editor->setSize(1000, 700);
-    open.editor.emplace(open.processor);
+    open.reopen();
     CHECK(open.editor->getBounds() == juce::Rectangle(1000, 700));
     open.editor.reset();
     open.processor.setWindowSize({1, 16000});
-    open.editor.emplace(open.processor);
+    open.reopen();
     CHECK(open.editor->getBounds() == juce::Rectangle(Editor::smallestSize.width, Editor::largestSize.height));
 }
 

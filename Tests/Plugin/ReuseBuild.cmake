@@ -1,0 +1,18 @@
+# For the plugin's sanitizer builds: what lies beneath the plugin is linked from an ordinary build, not compiled again.
+# The sanitizers still see every allocation, lock and thread in it.
+
+set(empty ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
+file(CONFIGURE OUTPUT ${empty} CONTENT "")
+
+foreach(target lull_test_support lull_juce lull_espresso lull_engine)
+    get_target_property(folder ${target} BINARY_DIR)
+    file(RELATIVE_PATH folder ${PROJECT_BINARY_DIR} ${folder})
+    set_target_properties(${target} PROPERTIES SOURCES ${empty})
+    set(archive ${LULL_REUSE_BUILD}/${folder}/lib${target}.a)
+    get_target_property(dependencies ${target} INTERFACE_LINK_LIBRARIES)
+    list(PREPEND dependencies ${archive})
+    set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES "${dependencies}")
+endforeach()
+
+# CMake cannot see what an archive needs, and may put the system's libraries before it.
+target_link_options(lull_juce INTERFACE LINKER:--no-as-needed)

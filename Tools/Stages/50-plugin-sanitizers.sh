@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# The plugin's own code and JUCE's wrappers are instrumented. JUCE's modules and the engine come from the ordinary
+# build, to save compiling them three more times.
+configure build -DLULL_PLUGINS=ON
+compile build lull_juce lull_test_support lull_espresso
+
+# sanitized SANITIZER TARGET...
+sanitized() {
+    configure_sanitized "build-plugin-$1" "$1" -DLULL_CLI=OFF "-DLULL_REUSE_BUILD=$PWD/build"
+    compile "build-plugin-$1" "${@:2}"
+}
+
+sanitized realtime lull_plugin_realtime_tests
+build-plugin-realtime/tests/lull_plugin_realtime_tests
+if report=$(build-plugin-realtime/tests/lull_plugin_realtime_tests '[must-be-stopped]' 2>&1); then
+    echo "RealtimeSanitizer missed an allocation that was planted in processBlock" >&2
+    exit 1
+fi
+grep -m 1 'RealtimeSanitizer: unsafe-library-call' <<<"$report"
+
+sanitized thread lull_plugin_realtime_tests
+TSAN_OPTIONS=halt_on_error=1 build-plugin-thread/tests/lull_plugin_realtime_tests
+
+sanitized address lull_lifetime_tests
+LULL_BUILD=build-plugin-address pytest Tests/Hosts/test_lifetime.py
