@@ -51,10 +51,4 @@ foreach(format IN LISTS formats)
             ${PROJECT_BINARY_DIR}/plugins/${bundle_${format}})
 endforeach()
 
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    # Hosts look under lib, never lib64 or a folder for the architecture.
-    install(DIRECTORY ${PROJECT_BINARY_DIR}/plugins/Lull.vst3 DESTINATION lib/vst3 USE_SOURCE_PERMISSIONS)
-    install(DIRECTORY ${PROJECT_BINARY_DIR}/plugins/Lull.lv2 DESTINATION lib/lv2 USE_SOURCE_PERMISSIONS)
-endif()
-
 add_subdirectory(${PROJECT_SOURCE_DIR}/Source/App ${PROJECT_BINARY_DIR}/Source/App)

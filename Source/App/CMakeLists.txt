@@ -16,10 +16,3 @@ target_sources(lull-app PRIVATE ExportBar.cpp FilesPage.cpp LivePage.cpp Main.cp
 lull_configure(lull-app)
 target_link_libraries(lull-app PRIVATE lull_app_audio lull_editor)
 set_target_properties(lull-app PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    install(TARGETS lull-app)
-    install(FILES lull.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
-    install(FILES ${PROJECT_SOURCE_DIR}/Resources/icon.svg RENAME lull.svg
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
-endif()
