@@ -6,6 +6,7 @@ _lull() {
     COMPREPLY=()
     case ${COMP_WORDS[COMP_CWORD - 1]} in
     --format) words="wav rf64 w64 aiff caf flac ogg opus mp3 m4a mp4 mov mkv mka webm raw" ;;
+    mic) words="on off status" ;;
     --precision) words="auto float" ;;
     --reduction) words="6 12 18 24 30 60" ;;
     --only-channels | --raw | --shard | --jobs | -j)
@@ -17,6 +18,7 @@ _lull() {
         words="--reduction --noise-only --link --only-channels --economy --precision --model --output --out-dir
             --format --raw --overwrite --resume --jobs --files-from --shard --json --spectrogram --quiet --version
             --help"
+        [[ ${COMP_WORDS[1]} != mic ]] || words="--source --reduction --default --help"
         ;;
     esac
     # shellcheck disable=SC2207 # the bash of macOS has no mapfile

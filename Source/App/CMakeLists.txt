@@ -12,7 +12,8 @@ juce_add_gui_app(lull-app
     MICROPHONE_PERMISSION_ENABLED TRUE
     MICROPHONE_PERMISSION_TEXT "Lull removes noise from the microphone on its Live page.")
 target_sources(lull-app PRIVATE ExportBar.cpp FilesPage.cpp LivePage.cpp Main.cpp MainView.cpp MainWindow.cpp
+    MicrophoneSwitch.cpp
     Waveform.cpp)
 lull_configure(lull-app)
-target_link_libraries(lull-app PRIVATE lull_app_audio lull_editor)
+target_link_libraries(lull-app PRIVATE lull_app_audio lull_editor lull_mic)
 set_target_properties(lull-app PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -31,11 +31,13 @@ LivePage::LivePage(Session& session) : session_(session), dashboard_(session.pro
     system_.onChange = [this] { session_.devices.choose({system_.getText().toStdString(), {}, {}}); };
     rescan_.onClick = [this] { session_.devices.choose(session_.devices.choice()); };
     monitor_.onClick = [this] { session_.route.setMonitoring(monitor_.getToggleState()); };
+    microphone_.onAnswer = [this] { refresh(); };
     warning_.setText("Use headphones: loudspeakers feed back into the microphone and can howl.",
                      juce::dontSendNotification);
     warning_.setFont(Theme::font(14.0F));
     warning_.setColour(juce::Label::textColourId, colours::noise);
-    for (auto* child : std::initializer_list<Component*>{&rescan_, &monitor_, &warning_, &dashboard_})
+    for (auto* child :
+         std::initializer_list<Component*>{&rescan_, &monitor_, &warning_, &microphone_.button(), &dashboard_})
         addAndMakeVisible(child);
     refresh();
 }
@@ -49,7 +51,7 @@ void LivePage::refresh() {
     showChannels();
     monitor_.setEnabled(devices.hasInput() && devices.hasOutput());
     monitor_.setToggleState(session_.route.monitoring(), juce::dontSendNotification);
-    dashboard_.setNotice(devices.problem());
+    dashboard_.setNotice(microphone_.problem().isNotEmpty() ? microphone_.problem() : devices.problem());
 }
 
 void LivePage::showChannels() {
@@ -117,7 +119,8 @@ void LivePage::resized() {
 
     auto switches = card.removeFromBottom(34);
     monitor_.setBounds(switches.removeFromLeft(136));
-    warning_.setBounds(switches.removeFromLeft(500));
+    microphone_.button().setBounds(switches.removeFromRight(184));
+    warning_.setBounds(switches);
 }
 
 } // namespace lull::app

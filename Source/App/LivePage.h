@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Plugin/Editor/Dashboard.h"
+#include "Source/App/MicrophoneSwitch.h"
 #include "Source/App/Session.h"
 
 namespace lull::app {
@@ -30,6 +31,7 @@ private:
     juce::TextButton rescan_{"Rescan", "Look for devices again"};
     plugin::Switch monitor_{"Monitor", "Hear the cleaned input on the output (M)."};
     juce::Label warning_;
+    MicrophoneSwitch microphone_{[this] { return session_.processor.state().settings.reductionDb; }};
     plugin::Dashboard dashboard_;
     juce::Rectangle<int> deviceCard_;
 };

@@ -15,6 +15,7 @@ constexpr const char* usage = R"(Usage:
   lull INPUT...                  write NAME-clean.EXT beside each file
   lull INPUT -o OUTPUT           one file; - is standard input or output
   lull INPUT... --out-dir DIR    files and folders
+  lull mic on|off|status         a cleaned microphone for calls
 )";
 
 constexpr const char* examples = R"(Examples:
@@ -41,13 +42,6 @@ public:
 void require(bool condition, const char* problem) {
     if (!condition)
         throw UsageError(problem);
-}
-
-float parseReduction(const std::string& text) {
-    const auto decibels = parseNumber(text);
-    if (!decibels || *decibels < 0 || *decibels > maxReductionDb)
-        refuse("--reduction", text, "a number of decibels from 0 to " + fixed(maxReductionDb, 0));
-    return static_cast<float>(*decibels);
 }
 
 Precision parsePrecision(const std::string& text) {
@@ -183,6 +177,13 @@ void requireConsistent(const Arguments& arguments) {
 }
 
 } // namespace
+
+float parseReduction(const std::string& text) {
+    const auto decibels = parseNumber(text);
+    if (!decibels || *decibels < 0 || *decibels > maxReductionDb)
+        refuse("--reduction", text, "a number of decibels from 0 to " + fixed(maxReductionDb, 0));
+    return static_cast<float>(*decibels);
+}
 
 Arguments parseArguments(const std::vector<std::string>& words) {
     Arguments arguments;

@@ -38,6 +38,9 @@ struct Arguments {
     std::string help;
 };
 
+/// The value of --reduction. Throws UsageError.
+float parseReduction(const std::string& text);
+
 /// Takes UTF-8, without the program's name. Throws UsageError.
 Arguments parseArguments(const std::vector<std::string>& words);
 

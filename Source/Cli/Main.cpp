@@ -1,6 +1,7 @@
 #include "Engine/Version.h"
 #include "Models/Espresso/ModelLoader.h"
 #include "Source/Cli/Batch.h"
+#include "Source/Cli/MicCommand.h"
 #include "Source/Cli/Report.h"
 #include "Source/Render/Text.h"
 
@@ -53,6 +54,8 @@ int main(int count, char** arguments) {
     using namespace lull::cli;
     try {
         const std::vector<std::string> words = lull::programArguments(count, arguments);
+        if (!words.empty() && words.front() == "mic")
+            return printText(runMic({words.begin() + 1, words.end()}));
         return runClean(words);
     } catch (const UsageError& error) {
         printProblem(error.what());

@@ -10,6 +10,7 @@ from Tests.Hosts.desktop import run, running, wait_for
 # Where the controls are in a window of the default size.
 FILES_TAB = (490, 28)
 MONITOR = (130, 139)
+MICROPHONE = (730, 139)
 OPEN, EXPORT_ALL, EXPORT = (78, 86), (680, 86), (796, 86)
 KNOB_ON_FILES = (132, 215)
 PLAY = (318, 528)

@@ -7,6 +7,7 @@ import pytest
 from Tests.App import driver, jack_rig
 from Tests.Hosts import audio
 from Tests.Hosts.desktop import private_environment, wait_for
+from Tests.Mic.private_pipewire import running_pipewire
 
 
 def remember(environment, **settings):
@@ -44,8 +45,8 @@ def test_cleans_live_audio_once_monitoring_is_on(build, lull, screen, tmp_path):
         app.press("m")
         wait_for(lambda: not rig.speak(hiss).any(), "silence")
 
-        # Past the tabs, the devices, Monitor and the knob, to the first switch.
-        app.press(*["Tab"] * 10, "space")
+        # Past the tabs, the devices, Monitor, Lull Microphone and the knob, to the first switch.
+        app.press(*["Tab"] * 11, "space")
         app.quit()
         assert app.setting("noise_only")
 
@@ -119,3 +120,17 @@ def test_answers_without_a_display(build, tmp_path, arguments, status, message):
     result = subprocess.run(command, env=private_environment(tmp_path), capture_output=True, text=True, timeout=120)
     assert result.returncode == status
     assert message in result.stdout + result.stderr
+
+
+def test_the_microphone_switch_adds_and_removes_the_source(build, screen):
+    with running_pipewire() as pipewire, driver.start(build, screen | pipewire.environment) as app:
+        app.window()
+        for wanted in (True, False):
+
+            def switched(wanted=wanted):
+                # A click is ignored while PipeWire is being asked, and the settings file is the first sign of one.
+                if (pipewire.config / "lull/microphone.json").exists() != wanted:
+                    app.click(driver.MICROPHONE)
+                return ("lull_microphone" in pipewire.nodes()) == wanted
+
+            wait_for(switched, "the switch")

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 PATIENCE = int(os.environ.get("LULL_TEST_PATIENCE", 120))
 
 
-def wait_for(condition, what):
+def wait_for(condition, what="the condition"):
     """Returns the condition's first true result."""
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):

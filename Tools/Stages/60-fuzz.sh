@@ -17,3 +17,8 @@ fuzz() {
 
 python -m Tests.Fuzz.container_seeds build-fuzz/seeds/containers
 fuzz fuzz_containers build-fuzz/seeds/containers -max_len=8192
+
+mkdir -p build-fuzz/seeds/models
+model=Tests/Data/Tiny/tiny
+cat $model.json <(printf '\0') $model.espresso.net <(printf '\0') $model.espresso.weights >build-fuzz/seeds/models/tiny
+fuzz fuzz_models build-fuzz/seeds/models

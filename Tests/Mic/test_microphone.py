@@ -1,0 +1,128 @@
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+import soundfile
+
+from Tests.Mic.private_pipewire import RATE, PrivatePipeWire, running_pipewire
+from Tests.Hosts.desktop import wait_for
+
+NOISE_RMS = 0.03
+
+
+@pytest.fixture
+def pipewire():
+    with running_pipewire() as instance:
+        yield instance
+
+
+@pytest.fixture(scope="module")
+def noise(tmp_path_factory):
+    path = tmp_path_factory.mktemp("mic") / "noise.wav"
+    soundfile.write(path, NOISE_RMS * np.random.default_rng(0).standard_normal(240 * RATE, np.float32), RATE)
+    return path
+
+
+def drop_db(samples):
+    """By the median frame, so that a dropout on a busy machine does not count."""
+    frames = samples[: len(samples) // 480 * 480, 0].reshape(-1, 480)
+    return -20 * np.log10(np.median(frames.std(axis=1)) / NOISE_RMS + 1e-9)
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_recorder_gets_cleaned_audio_in_both_channels(lull, pipewire, noise):
+    pipewire.plug_in("desk")
+    pipewire.plug_in("headset", 'Jo\'s "Headset" é')
+    before = files_in(pipewire.config)
+    assert pipewire.run(lull, "mic", "status").stdout == "Lull Microphone is off.\n"
+    assert "on, and idle" in pipewire.run(lull, "mic", "on", "--source", 'Jo\'s "Headset" é').stdout
+    node = pipewire.nodes()["lull_microphone"]
+    assert node["info"]["props"]["node.description"] == "Lull Microphone"
+
+    pipewire.speak_into("headset", noise)
+    recorded = pipewire.record("lull_microphone", 1)
+    assert 24 < drop_db(recorded) < 34
+    assert np.array_equal(recorded[:, 0], recorded[:, 1])
+
+    pipewire.run(lull, "mic", "on", "--reduction", "6")
+    assert drop_db(recorded) - drop_db(pipewire.record("lull_microphone", 1)) == pytest.approx(22, abs=4)
+    assert pipewire.nodes()["lull_microphone"]["id"] == node["id"]
+    wait_for(lambda: "idle" in pipewire.run(lull, "mic", "status").stdout)
+
+    pipewire.run(lull, "mic", "off")
+    assert "lull_microphone" not in pipewire.nodes() and "headset" in pipewire.nodes()
+    assert files_in(pipewire.config) == before
+
+
+def test_as_the_default_it_survives_replugging_and_a_restart_and_never_captures_itself(lull, pipewire):
+    pipewire.plug_in("desk")
+    pipewire.run("pw-metadata", "0", "default.configured.audio.source", '{"name": "desk"}', "Spa:String:JSON")
+    wait_for(lambda: "desk" in pipewire.run("pw-metadata", "0", "default.audio.source").stdout)
+    pipewire.run(lull, "mic", "on", "--default", "--reduction=12")
+    assert pipewire.chosen_default() == "lull_microphone"
+    wait_for(lambda: pipewire.feeding("lull_microphone_input") == {"desk"})
+
+    pipewire.unplug("desk")
+    wait_for(lambda: not pipewire.feeding("lull_microphone_input"))
+    pipewire.plug_in("desk")
+    wait_for(lambda: pipewire.feeding("lull_microphone_input") == {"desk"})
+
+    wait_for(lambda: any(b"lull_microphone" in saved for saved in files_in(pipewire.folder / ".local").values()))
+    pipewire.stop()
+    pipewire.start()
+    pipewire.plug_in("desk")
+    wait_for(lambda: pipewire.feeding("lull_microphone_input") == {"desk"})
+    status = pipewire.run(lull, "mic", "status").stdout
+    assert "12.0 dB" in status and "default    yes" in status
+
+    pipewire.run(lull, "mic", "off")
+    assert pipewire.chosen_default() == "desk"
+    assert "lull_microphone" not in pipewire.nodes()
+
+
+def test_the_documented_configuration_runs_at_every_quantum(root, build, lull, pipewire, noise):
+    pipewire.plug_in("desk")
+    pipewire.environment["LADSPA_PATH"] = str(build / "plugins")
+    chain = pipewire.spawn("pipewire", "-c", root / "Resources/PipeWire/lull-microphone.conf")
+    wait_for(lambda: pipewire.feeding("lull_microphone_input") == {"desk"})
+    pipewire.speak_into("desk", noise)
+    for quantum in (32, 128, 512, 2048):
+        pipewire.run("pw-metadata", "-n", "settings", "0", "clock.force-quantum", quantum)
+        recorded = pipewire.record("lull_microphone", 0.5)
+        assert 24 < drop_db(recorded) < 34
+        assert np.array_equal(recorded[:, 0], recorded[:, 1])
+
+    assert "another configuration" in pipewire.run(lull, "mic", "on", check=False).stderr
+    pipewire.run(lull, "mic", "off")
+    assert chain.poll() is None
+
+
+def test_saved_settings_of_version_1_are_kept(root, lull, pipewire):
+    (pipewire.config / "lull").mkdir()
+    shutil.copy(root / "Tests/Mic/microphone-1.json", pipewire.config / "lull/microphone.json")
+    status = pipewire.run(lull, "mic", "on").stdout
+    assert "source     desk" in status and "18.0 dB" in status
+
+
+def test_a_source_that_is_not_a_real_microphone_is_refused(lull, pipewire):
+    pipewire.plug_in("desk")
+    for source in ("nothing", "lull_microphone"):
+        result = pipewire.run(lull, "mic", "on", "--source", source, check=False)
+        assert result.returncode == 1 and "choose from desk" in result.stderr
+    assert not (pipewire.config / "lull").exists()
+
+
+@pytest.mark.parametrize("installed", [True, False])
+def test_without_pipewire_it_says_what_to_do(lull, tmp_path, installed):
+    environment = PrivatePipeWire(tmp_path).environment | ({} if installed else {"PATH": str(tmp_path)})
+    result = subprocess.run([lull, "mic", "on"], env=environment, capture_output=True, text=True)
+    assert result.returncode == 1 and "without PipeWire" in result.stderr and result.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("words", ["", "up", "off now", "on --loud", "on --source", "on --reduction 99"])
+def test_wrong_usage(lull, tmp_path, words):
+    assert PrivatePipeWire(tmp_path).run(lull, "mic", *words.split(), check=False).returncode == 2
