@@ -40,7 +40,7 @@ class PrivatePipeWire:
         self.spawn("pipewire")
         wait_for(lambda: self.run("pw-cli", "info", "0", check=False).returncode == 0)
         self.spawn("dbus-run-session", "wireplumber")
-        wait_for(lambda: any(o.get("props", {}).get("metadata.name") == "default" for o in self.objects()))
+        wait_for(lambda: '"default"' in self.run("pw-cli", "list-objects", "Metadata").stdout)
 
     def stop(self):
         """Ends everything that runs in this instance, as logging out would."""
@@ -71,15 +71,16 @@ class PrivatePipeWire:
     def plug_in(self, name, description="Test"):
         properties = {"factory.name": "support.null-audio-sink", "media.class": "Audio/Source/Virtual"}
         properties |= {"node.name": name, "node.description": description, "audio.position": "MONO"}
-        self.run("pw-cli", "create-node", "adapter", json.dumps(properties | {"object.linger": True}))
+        self.run("pw-cli", "create-node", "adapter", json.dumps(properties | {"object.linger": True, "priority.session": 2000}))
         wait_for(lambda: f"{name}:input_MONO" in self.run("pw-link", "--input").stdout)
 
     def unplug(self, name):
         self.run("pw-cli", "destroy", self.nodes()[name]["id"])
 
     def speak_into(self, name, recording):
-        self.spawn("pw-play", "--target", "0", "--properties", "{ node.name = voice }", recording)
+        player = self.spawn("pw-play", "--target", "0", "--properties", "{ node.name = voice }", recording)
         wait_for(lambda: self.run("pw-link", "voice:output_MONO", f"{name}:input_MONO", check=False).returncode == 0)
+        return player
 
     def record(self, name, seconds):
         """Stereo, from one second after the recorder starts."""

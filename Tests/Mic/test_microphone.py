@@ -43,7 +43,7 @@ def test_a_recorder_gets_cleaned_audio_in_both_channels(lull, pipewire, noise):
     node = pipewire.nodes()["lull_microphone"]
     assert node["info"]["props"]["node.description"] == "Lull Microphone"
 
-    pipewire.speak_into("headset", noise)
+    player = pipewire.speak_into("headset", noise)
     recorded = pipewire.record("lull_microphone", 1)
     assert 24 < drop_db(recorded) < 34
     assert np.array_equal(recorded[:, 0], recorded[:, 1])
@@ -51,6 +51,7 @@ def test_a_recorder_gets_cleaned_audio_in_both_channels(lull, pipewire, noise):
     pipewire.run(lull, "mic", "on", "--reduction", "6")
     assert drop_db(recorded) - drop_db(pipewire.record("lull_microphone", 1)) == pytest.approx(22, abs=4)
     assert pipewire.nodes()["lull_microphone"]["id"] == node["id"]
+    player.terminate()  # it keeps the null source running, as a recorder of the real microphone would
     wait_for(lambda: "idle" in pipewire.run(lull, "mic", "status").stdout)
 
     pipewire.run(lull, "mic", "off")
