@@ -55,8 +55,8 @@ Recording::Recording(const std::filesystem::path& file, const std::optional<RawF
         source_ = needsFfmpeg(type_) ? openWithFfmpeg(0) : openWithLibrary();
 
     if (!source_)
-        throw RenderError(name(), "is not audio in a format that Lull knows; export it as WAV or FLAC, or use --raw "
-                                  "if it has no header");
+        throw RenderError(name(), "is not audio in a format that Lull knows; export it as WAV or FLAC, or give it to "
+                                  "'lull --raw' if it has no header");
     requireSupported(source_->format, name());
     Metadata& metadata = source_->metadata;
     metadata.type = type_;

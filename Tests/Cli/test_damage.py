@@ -111,6 +111,16 @@ def test_a_flac_of_unknown_length_with_id3_in_front_is_read(run, here, whole):
     assert b"TITLE=Title" in (here / "a-clean.flac").read_bytes()
 
 
+def test_a_wave64_chunk_that_wav_cannot_name_is_left_out(run, here, whole):
+    original = (whole / "a.w64").read_bytes()
+    at = original.index(b"data")
+    stray = b"\x99\x9e\xa3t" + original[at + 4 : at + 16] + (32).to_bytes(8, "little") + bytes(8)
+    size = (len(original) + len(stray)).to_bytes(8, "little")
+    (here / "a.w64").write_bytes(original[:16] + size + original[24:at] + stray + original[at:])
+    assert len(run("a.w64", "-o", "b.wav", "--reduction", 0).warnings) == 1
+    assert np.array_equal(read("b.wav"), read(whole / "a.wav"))
+
+
 def test_content_decides_and_not_the_extension(run, here, whole):
     (here / "in").mkdir()
     for name, kind in {"flac.wav": "flac", "wav.mp3": "wav", "take": "aiff", "take.001": "wav"}.items():

@@ -228,7 +228,7 @@ std::optional<ChunkReader::Header> ChunkReader::parseHeader(std::string_view byt
         Header header{wave64::idOf(id), size - std::min<std::uint64_t>(size, dialect_.headerBytes())};
         return size >= dialect_.headerBytes() || header.id == dialect_.audioId ? std::optional(header) : std::nullopt;
     }
-    if (!std::ranges::all_of(id, [](char letter) { return letter >= ' ' && letter <= '~'; }))
+    if (!isPlainId(id))
         return std::nullopt;
     return Header{std::string(id), size};
 }

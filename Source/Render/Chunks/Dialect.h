@@ -3,6 +3,8 @@
 #include "Source/Render/Bytes.h"
 #include "Source/Render/FileType.h"
 
+#include <algorithm>
+
 namespace lull {
 
 /// How a kind of file frames its chunks.
@@ -34,6 +36,11 @@ inline Dialect dialectOf(FileType type) {
     }
 }
 
+/// Whether it could name a chunk in WAV, AIFF or CAF.
+inline bool isPlainId(std::string_view id) {
+    return std::ranges::all_of(id, [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
+
 /// Wave64 names its chunks by GUIDs, most of which are a WAV id and a fixed ending.
 namespace wave64 {
 
@@ -42,7 +49,8 @@ inline constexpr std::string_view riff{"riff\x2E\x91\xCF\x11\xA5\xD6\x28\xDB\x04
 inline constexpr std::string_view list{"list\x2F\x91\xCF\x11\xA5\xD6\x28\xDB\x04\xC1\x00\x00", 16};
 
 inline std::string idOf(std::string_view guid) {
-    return std::string(guid == list ? "LIST" : guid.ends_with(ending) ? guid.substr(0, 4) : guid);
+    const bool hasWavId = guid.ends_with(ending) && isPlainId(guid.substr(0, 4));
+    return std::string(guid == list ? "LIST" : hasWavId ? guid.substr(0, 4) : guid);
 }
 
 inline std::string guidOf(std::string_view id) {
