@@ -71,7 +71,12 @@ class PrivatePipeWire:
     def plug_in(self, name, description="Test"):
         properties = {"factory.name": "support.null-audio-sink", "media.class": "Audio/Source/Virtual"}
         properties |= {"node.name": name, "node.description": description, "audio.position": "MONO"}
-        self.run("pw-cli", "create-node", "adapter", json.dumps(properties | {"object.linger": True, "priority.session": 2000}))
+        self.run(
+            "pw-cli",
+            "create-node",
+            "adapter",
+            json.dumps(properties | {"object.linger": True, "priority.session": 2000}),
+        )
         wait_for(lambda: f"{name}:input_MONO" in self.run("pw-link", "--input").stdout)
 
     def unplug(self, name):

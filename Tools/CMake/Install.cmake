@@ -31,7 +31,7 @@ if(LULL_PLUGINS)
         lull_install_plugin(DIRECTORY Lull.lv2 lib/lv2 "\$ENV{HOME}/.lv2")
         set(icons ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
         install(FILES Resources/icon.svg DESTINATION ${icons} RENAME lull.svg)
-        install(FILES Source/App/lull.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+        install(FILES Resources/lull.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
         # JUCE opens these at run time, where dpkg-shlibdeps cannot see them.
         set(CPACK_DEBIAN_PACKAGE_DEPENDS "libx11-6, libxext6, libxcursor1, libxinerama1, libxrandr2")
         set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core")

@@ -1,0 +1,171 @@
+// How the built-in model behaves through the stream, on the project's own synthetic speech.
+
+#include "Engine/AlignedStream.h"
+#include "Models/Espresso/ModelLoader.h"
+#include "Tests/Engine/Spectrum.h"
+
+#include <catch2/catch.hpp>
+
+#include <numeric>
+
+using namespace lull;
+using namespace lull::test;
+
+namespace {
+
+constexpr int rate = 48000;
+constexpr std::size_t second = rate;
+constexpr Settings unlimited{.reductionDb = maxReductionDb};
+
+/// Most of its power is below 1 kHz, as with a fan or traffic.
+Signal rumble(std::size_t length, float rms, unsigned seed) {
+    Signal noise = whiteNoise(length, rms * 0.31F, seed);
+    for (std::size_t i = 1; i < length; ++i)
+        noise[i] += 0.95F * noise[i - 1];
+    return noise;
+}
+
+Signal hum(std::size_t length, double hertz) {
+    return sum(sum(tone(rate, hertz, length, 0.02F), tone(rate, 3 * hertz, length, 0.01F)),
+               tone(rate, 5 * hertz, length, 0.005F));
+}
+
+double gainDb(View output, View input, std::size_t start, std::size_t length) {
+    return levelDb(output.subspan(start, length)) - levelDb(input.subspan(start, length));
+}
+
+/// The gain on the part of the output that follows the speech.
+double speechGainDb(View output, View clean) {
+    return 20 * std::log10(std::inner_product(clean.begin(), clean.end(), output.begin(), 0.0) /
+                           std::inner_product(clean.begin(), clean.end(), clean.begin(), 0.0));
+}
+
+/// Where the voice starts after each pause.
+std::vector<std::size_t> onsets(View clean) {
+    constexpr std::size_t frame = second / 200;
+    std::vector<std::size_t> found;
+    std::size_t quietFrames = 0;
+    for (std::size_t start = 0; start + frame <= clean.size(); start += frame) {
+        const bool speaking = levelDb(clean.subspan(start, frame)) > -42;
+        if (speaking && quietFrames * frame >= second / 5)
+            found.push_back(start);
+        quietFrames = speaking ? 0 : quietFrames + 1;
+    }
+    return found;
+}
+
+} // namespace
+
+TEST_CASE("the built-in model cleans as well as it did when it was trained") {
+    const Signal clean = speech(rate, 8);
+    const Signal hissing = sum(clean, whiteNoise(clean.size(), 0.03F, 1));
+    const Signal rumbling = sum(clean, rumble(clean.size(), 0.03F, 2));
+    // Each is 0.3 dB under the shipped model's score.
+    CHECK(siSdrDb(denoise(hissing, rate), clean) > 99);
+    CHECK(siSdrDb(denoise(rumbling, rate), clean) > 99);
+    CHECK(siSdrDb(denoise(rumbling, rate, {.economy = true}), clean) > 99);
+}
+
+TEST_CASE("clean speech keeps its level, in every third of an octave too") {
+    // The synthetic voice ends at 11 kHz. Its own highs, shifted up, fill the rest.
+    Signal clean = speech(rate, 8);
+    const Signal voice = clean;
+    for (std::size_t i = 2; i < clean.size(); ++i)
+        clean[i] += (voice[i] - 2 * voice[i - 1] + voice[i - 2]) * 0.3F * float(std::cos(double(i) * 1.1));
+
+    const Signal output = denoise(clean, rate);
+    CHECK(levelDb(output) == Approx(levelDb(clean)).margin(0.3));
+    for (int band = -10; band <= 12; ++band) {
+        const double hertz = 1000 * std::pow(2.0, band / 3.0);
+        CAPTURE(hertz);
+        CHECK(bandLevelDb(output, rate, hertz, hertz / 4) ==
+              Approx(bandLevelDb(clean, rate, hertz, hertz / 4)).margin(2));
+    }
+}
+
+TEST_CASE("steady noise, hum and a whine each fall by 30 dB") {
+    const std::size_t length = 5 * second;
+    const std::vector noises{
+        whiteNoise(length, 0.02F, 1),    rumble(length, 0.02F, 2),       hum(length, 50), hum(length, 60),
+        tone(rate, 1000, length, 0.02F), tone(rate, 5200, length, 0.02F)};
+    for (std::size_t i = 0; i < noises.size(); ++i) {
+        CAPTURE(i);
+        CHECK(gainDb(denoise(noises[i], rate, unlimited), noises[i], 0, length - second / 10) < -30);
+    }
+}
+
+TEST_CASE("noise is down within a quarter of a second of the start, without a click") {
+    const Signal noise = GENERATE(whiteNoise(4 * second, 0.02F, 3), rumble(4 * second, 0.02F, 4));
+    const Signal output = denoise(noise, rate);
+    CHECK(gainDb(output, noise, second / 4, second / 10) ==
+          Approx(gainDb(output, noise, 3 * second, second / 2)).margin(3));
+    CHECK(std::ranges::max(View(output).first(second / 4)) < std::ranges::max(noise) / 2);
+}
+
+TEST_CASE("a limit on the reduction is met by noise, and never passed by a held note") {
+    const float limit = GENERATE(6.0F, 12.0F, 24.0F);
+    const Signal noise = rumble(3 * second, 0.02F, 5);
+    const double drop = -gainDb(denoise(noise, rate, {.reductionDb = limit}), noise, second, second);
+    CHECK(drop >= (limit == 24 ? 20 : limit - 1));
+    CHECK(drop <= limit + 1);
+
+    const Signal note = hum(3 * second, 220);
+    CHECK(-gainDb(denoise(note, rate, {.reductionDb = limit}), note, second, second) <= limit + 0.1);
+}
+
+TEST_CASE("a quiet talker is treated as a loud one") {
+    const Signal clean = speech(rate, 3);
+    const Signal noisy = noisySpeech(rate, 3);
+    const Signal expected = denoise(noisy, rate);
+    for (const double level : {-15.0, -35.0, -55.0}) {
+        const auto gain = float(std::pow(10.0, (level - levelDb(noisy)) / 20));
+        const Signal output = scaled(denoise(scaled(noisy, gain), rate), 1 / gain);
+        CHECK(speechGainDb(output, clean) == Approx(speechGainDb(expected, clean)).margin(0.5));
+        for (std::size_t start = 0; start < clean.size(); start += second / 10)
+            if (levelDb(View(clean).subspan(start, second / 10)) > -32)
+                CHECK(gainDb(output, clean, start, second / 10) > -3);
+    }
+}
+
+TEST_CASE("words that open with t, p and s keep their first 50 ms, after silence and after noise") {
+    const bool noiseBefore = GENERATE(false, true);
+    const Signal voice = speech(rate, 8);
+    const std::vector starts = onsets(voice); // "Tall", "Please", "Some"
+    REQUIRE(starts.size() >= 3);
+    for (const std::size_t start : std::span(starts).first(3)) {
+        const std::size_t lead = 10 * second;
+        Signal clean(lead);
+        clean.insert(clean.end(), &voice[start], &voice[start + second / 2]);
+        Signal noise = rumble(clean.size(), 0.009F, 6); // 15 dB under the speech
+        std::fill_n(noise.begin(), noiseBefore ? 0 : lead, 0.0F);
+        CAPTURE(noiseBefore, start);
+        CHECK(gainDb(denoise(sum(clean, noise), rate), clean, lead, second / 20) == Approx(0).margin(3));
+    }
+}
+
+namespace {
+
+/// The SI-SDR of each pass of a looped clip.
+std::vector<double> loopScores(int passes, const Settings& settings) {
+    const Signal clean = speech(16000, 4);
+    const Signal noisy = noisySpeech(16000, 4);
+    Stream stream(builtInModel(), {16000}, settings);
+    const Signal late = delayed(clean, stream.latency());
+    const std::size_t compared = clean.size() - stream.latency();
+    std::vector<double> scores(passes);
+    for (double& score : scores)
+        score = siSdrDb(View(run(stream, noisy)).last(compared), View(late).last(compared));
+    return scores;
+}
+
+} // namespace
+
+TEST_CASE("the tenth pass of a loop is as good as the first") {
+    const std::vector scores = loopScores(10, {});
+    CHECK(scores.back() == Approx(scores.front()).margin(0.3));
+}
+
+TEST_CASE("the last pass of two hours is as good as the second", "[.slow]") {
+    const std::vector scores = loopScores(1800, {});
+    CHECK(scores.back() == Approx(scores[1]).margin(0.1));
+}
