@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 namespace lull {
 
@@ -10,7 +11,7 @@ inline constexpr double fadeSeconds = 0.02;
 /// A value that moves to its target in a straight line, over `fadeSeconds`.
 class Ramp {
 public:
-    explicit Ramp(double stepsPerSecond) : length_(std::max(1, int(stepsPerSecond * fadeSeconds + 0.5))) {}
+    explicit Ramp(double stepsPerSecond) : length_(std::max(1, int(std::lround(stepsPerSecond * fadeSeconds)))) {}
 
     void jumpTo(float target) noexcept {
         target_ = target;

@@ -16,8 +16,7 @@ namespace {
 using nlohmann::json;
 
 constexpr const char* chosenSourceKey = "default.configured.audio.source";
-constexpr const char* withoutPipeWire = "; without PipeWire, load the LADSPA plugin into PulseAudio or a JACK host, or "
-                                        "send lull-app's output to a virtual cable (docs/microphone.md)";
+constexpr const char* withoutPipeWire = "; without PipeWire, use the LADSPA plugin (docs/microphone.md)";
 
 std::string run(const std::vector<std::string>& command) {
     try {
@@ -30,7 +29,7 @@ std::string run(const std::vector<std::string>& command) {
             throw MicError("PipeWire is not running, or does not answer " + command.front() + withoutPipeWire);
         return output;
     } catch (const std::system_error&) {
-        throw MicError("PipeWire's tool " + command.front() + " is not installed" + withoutPipeWire);
+        throw MicError(command.front() + " is not installed" + withoutPipeWire);
     }
 }
 

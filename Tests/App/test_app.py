@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 
 import numpy as np
@@ -124,7 +125,8 @@ def test_answers_without_a_display(build, tmp_path, arguments, status, message):
 
 def test_the_microphone_switch_adds_and_removes_the_source(build, screen):
     with running_pipewire() as pipewire, driver.start(build, screen | pipewire.environment) as app:
-        app.window()
+        for tool in ("pipewire", "pw-dump", "setsid", "sh"):  # the driver leaves only the home folder on the PATH
+            (pipewire.folder / tool).symlink_to(shutil.which(tool))
         for wanted in (True, False):
 
             def switched(wanted=wanted):

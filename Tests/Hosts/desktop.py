@@ -24,6 +24,7 @@ def private_environment(home):
     (home / "alsa.conf").touch()
     sanitizers = {name: value for name, value in os.environ.items() if name.endswith("SAN_OPTIONS")}
     return sanitizers | {
+        "DISPLAY": "none",  # without any, JUCE tries :0
         "HOME": str(home),
         "XDG_RUNTIME_DIR": str(home),
         "DBUS_SESSION_BUS_ADDRESS": "disabled:",
@@ -36,9 +37,9 @@ def private_environment(home):
     }
 
 
-def run(command, environment, **options):
+def run(command, environment, timeout=5 * PATIENCE, **options):
     result = subprocess.run(
-        command, env=environment, capture_output=True, text=True, errors="replace", timeout=5 * PATIENCE, **options
+        command, env=environment, capture_output=True, text=True, errors="replace", timeout=timeout, **options
     )
     assert result.returncode == 0, f"{command} ended with {result.returncode}:\n{result.stdout}\n{result.stderr}"
     return result.stdout

@@ -1,5 +1,7 @@
 """The built VST3 and LV2 in Ardour, which compensates for the latency that they report."""
 
+import contextlib
+import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -53,9 +55,18 @@ class Project:
 
     def render(self):
         output = self.folder.with_name("bounce.wav")
-        output.unlink(missing_ok=True)
-        run([ardour_tool("export"), "-b", "float", "-o", output, self.folder, "project"], self.environment)
-        return audio.read(output)
+        # Now and then Ardour 7.3 deadlocks before it exports: start_audio_export waits for the butler thread, which is
+        # blocked in butler_transport_work. No plugin is on either stack, and a hang of ours would come back.
+        for _ in range(5):
+            output.unlink(missing_ok=True)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                run(
+                    [ardour_tool("export"), "-b", "float", "-o", output, self.folder, "project"],
+                    self.environment,
+                    timeout=45,
+                )
+                return audio.read(output)
+        pytest.fail("Ardour never finished the export")
 
 
 @pytest.mark.parametrize("plugin_format", ["VST3", "LV2"])
