@@ -5,6 +5,9 @@ target_compile_definitions(lull_test_support PUBLIC LULL_SOURCE_DIR="${PROJECT_S
 if(NOT MSVC)
     set_source_files_properties(Support/Main.cpp Support/Sibling.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+    target_compile_options(lull_test_support INTERFACE -Wno-c2y-extensions) # Catch2's __COUNTER__
+endif()
 
 # A Catch2 program that ctest runs as one test.
 function(lull_add_tests name)
