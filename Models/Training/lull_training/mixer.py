@@ -61,8 +61,8 @@ class Mixer:
         for layer in range(random.integers(1, 4)):
             make = self._noise_kinds[random.choice(len(self._noise_kinds), p=self._noise_shares)]
             total += with_rms(make(random, length), gain(random.uniform(-20, 0)) if layer else 1)
-        if self._chance(0.25):
-            total += with_rms(noises.rumble(random, length), gain(random.uniform(-10, 12)))
+        if self._chance(0.4):
+            total += with_rms(noises.rumble(random, length), gain(random.uniform(-10, 15)))
         if self._chance(0.15):
             total *= wander(random, length, log_uniform(random, 0.3, 3), 5)
         return with_rms(total)
@@ -80,13 +80,15 @@ class Mixer:
             edge = np.maximum(-pause, pause - log_uniform(random, 0.1, 0.7) * length)
             voice *= np.clip(edge / (0.02 * RATE), 0, 1)
         response = colour(random, length, random.uniform(0, 4.5), random.normal(0, 0.7))
+        # Some clean recordings hold rumble below the voice, which would teach the network to keep it.
+        response *= 1 - low_pass(length, 45, 40)
         if self._chance(0.15):
             response = response * room(random, self._rooms, length)
         # A stretch that is nearly all pause must not be raised to the level of speech.
         return with_rms(shaped(voice, response), min(rms(voice) / QUIETEST_VOICE_RMS, 1))
 
     def _snr_db(self) -> float:
-        lowest, highest = [(-5, 5), (0, 20), (20, 45), (45, 90)][self._random.choice(4, p=[0.1, 0.7, 0.13, 0.07])]
+        lowest, highest = [(-5, 5), (0, 20), (20, 45), (45, 90)][self._random.choice(4, p=[0.1, 0.67, 0.13, 0.1])]
         return self._random.uniform(lowest, highest)
 
     def _channel(self, length: int) -> Signal | None:

@@ -16,7 +16,8 @@ def steady(random: Random, length: int) -> Signal:
 
 
 def rumble(random: Random, length: int) -> Signal:
-    response = 1 / (1 + (frequencies(length) / log_uniform(random, 15, 200)) ** random.uniform(1.3, 3))
+    """Vehicles and buildings, down to infrasound and a drifting offset."""
+    response = 1 / (1 + (frequencies(length) / log_uniform(random, 3, 200)) ** random.uniform(1.3, 3))
     return shaped(_white(random, length), response.astype(np.float32)) * wander(random, length, 1, random.uniform(0, 4))
 
 
