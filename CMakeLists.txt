@@ -9,8 +9,8 @@ set(LULL_SANITIZE "" CACHE STRING "Value of -fsanitize for every target, such as
 
 include(Tools/CMake/Compiler.cmake)
 include(Tools/CMake/Dependencies.cmake)
-set(CMAKE_INSTALL_DOCDIR share/doc/lull CACHE PATH "Documentation")
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/lull)
 
 add_subdirectory(Engine)
 add_subdirectory(Models)
