@@ -70,7 +70,7 @@ class WordErrors:
     def __init__(self, clean: Sequence[Signal]) -> None:
         from transformers import AutoModelForSpeechSeq2Seq, AutoProcessor
 
-        self._processor = AutoProcessor.from_pretrained(WHISPER)  # type: ignore[no-untyped-call]
+        self._processor = AutoProcessor.from_pretrained(WHISPER)  # type: ignore[no-untyped-call,unused-ignore]
         self._model = AutoModelForSpeechSeq2Seq.from_pretrained(WHISPER)
         self._references = self._transcribe(clean)
 
