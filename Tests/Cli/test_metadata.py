@@ -3,6 +3,7 @@
 import struct
 
 import pytest
+import soundfile
 
 from Tests.Cli import riff
 from Tests.Cli.support import RATE, ffmpeg, noisy, pcm16, probe, tags_of, tool, write
@@ -27,7 +28,11 @@ def test_broadcast_metadata_survives_byte_for_byte(run, here, broadcast, middle)
         None if middle == "w64" else str(riff.TIME_REFERENCE)
     )
     assert not run(f"b.{middle}", "-o", "c.wav").warnings
-    assert metadata_of(here / "c.wav") == riff.BROADCAST_BEFORE + riff.BROADCAST_AFTER
+    before = riff.BROADCAST_BEFORE
+    if middle == "rf64":
+        assert soundfile.info("b.rf64").frames == 4000
+        before = [(name, data + bytes(len(data) % 2)) for name, data in before]
+    assert metadata_of(here / "c.wav") == before + riff.BROADCAST_AFTER
 
 
 def test_a_broadcast_wav_at_no_reduction_is_the_same_file(run, here, broadcast):

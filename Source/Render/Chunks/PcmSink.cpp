@@ -21,8 +21,10 @@ PcmSink::PcmSink(File& file, FileType type, AudioFormat format, const std::vecto
     // Whoever reads a stream takes all that follows the header for audio.
     for (const Chunk& chunk : chunks) {
         const bool isAiffTag = type_ == FileType::aiff && chunk.id == chunkId::id3;
-        (chunk.afterAudio && file_.seekable() ? chunksAfter_ : chunksBefore_) +=
-            framed(isAiffTag ? "ID3 " : chunk.id, chunk.data);
+        const bool after = chunk.afterAudio && file_.seekable();
+        (after ? chunksAfter_ : chunksBefore_) += framed(isAiffTag ? "ID3 " : chunk.id, chunk.data);
+        if (!after && (type_ == FileType::wav || type_ == FileType::rf64))
+            evenChunksBefore_ += framed(chunk.id, chunk.data + std::string(chunk.data.size() % 2, '\0'));
     }
     const auto frames = format_.exactLength ? format_.frames : std::nullopt;
     const auto bytes = static_cast<std::uint64_t>(frames.value_or(0) * format_.frameBytes()) + chunksBefore_.size() +
@@ -80,6 +82,7 @@ std::string PcmSink::header(std::optional<std::int64_t> frames) const {
 
     const std::uint64_t total = 4 + (leavesRoomForRf64_ ? 8 + ds64Bytes : 0) + chunks.size() + 8 + rest;
     if (type_ == FileType::rf64 || total > max32) {
+        chunks.replace(chunks.size() - chunksBefore_.size(), chunksBefore_.size(), evenChunksBefore_);
         const std::string sizes = little(total, 8) + little(audioBytes, 8) + little(count, 8) + little(0, 4);
         return chunkHeader("RF64", max32) + "WAVE" + framed("ds64", sizes) + chunks + chunkHeader("data", max32);
     }

@@ -24,6 +24,8 @@ private:
     FileType type_;
     AudioFormat format_;
     std::string chunksBefore_;
+    /// The same with each pad byte counted as content, since libsndfile cannot open an RF64 file past one.
+    std::string evenChunksBefore_;
     std::string chunksAfter_;
     bool leavesRoomForRf64_ = false;
     std::int64_t frames_ = 0;
