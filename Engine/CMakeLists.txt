@@ -31,7 +31,7 @@ function(lull_add_kernel file architecture)
     endif()
     # Unoptimised, xsimd's helpers are not inlined, and the linker could hand their AVX copies to the SSE2 kernel.
     if(NOT MSVC)
-        set_source_files_properties(Kernels/${file} PROPERTIES COMPILE_OPTIONS -O2)
+        set_source_files_properties(Kernels/${file} PROPERTIES COMPILE_OPTIONS -O3)
     endif()
     set_source_files_properties(Kernels/${file} PROPERTIES COMPILE_FLAGS "${flags}")
     target_sources(lull_engine PRIVATE Kernels/${file})

@@ -90,9 +90,16 @@ struct Int8Product {
     static RowScale quantise(const float* row, int width, std::uint8_t* bytes) noexcept {
         Floats lows = Floats::load_aligned(row);
         Floats highs = lows;
-        for (int c = lanes; c < width; c += lanes) {
-            lows = xsimd::min(lows, Floats::load_aligned(row + c));
-            highs = xsimd::max(highs, Floats::load_aligned(row + c));
+        for (int c = 0; c < width; c += panelWidth) {
+            // Folding the panel first shortens the chain of operations that wait for each other.
+            Floats low = Floats::load_aligned(row + c);
+            Floats high = low;
+            for (int i = lanes; i < panelWidth; i += lanes) {
+                low = xsimd::min(low, Floats::load_aligned(row + c + i));
+                high = xsimd::max(high, Floats::load_aligned(row + c + i));
+            }
+            lows = xsimd::min(lows, low);
+            highs = xsimd::max(highs, high);
         }
         const float lowest = -Isa::largest(-lows);
         const float unit = (Isa::largest(highs) - lowest) * (1.0F / 255) + 1e-20F;

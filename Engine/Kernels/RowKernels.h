@@ -16,8 +16,9 @@ struct RowKernels {
 
     static Floats load(const float* source) noexcept { return Floats::load_aligned(source); }
 
+    /// Takes the slope less one, which makes it two instructions.
     static Floats prelu(Floats value, Floats slope) noexcept {
-        return xsimd::select(value > Floats(0.0F), value, value * slope);
+        return xsimd::fma(xsimd::min(value, Floats(0.0F)), slope, value);
     }
 
     /// A norm's statistics, as the map x -> x * scale + shift.
@@ -70,7 +71,7 @@ struct RowKernels {
         const BlockRow row = sharedRow;
         const int width = block.shape.width;
 
-        const Floats firstSlope(block.firstSlope);
+        const Floats firstSlope(block.firstSlope - 1);
         const Standardiser first = measure(block.shape, block.firstNorm.epsilon, [=](int c) {
             const Floats value = prelu(load(row.mixed + c), firstSlope);
             value.store_aligned(row.mixed + c);
@@ -85,7 +86,7 @@ struct RowKernels {
             return;
         }
 
-        const Floats secondSlope(block.secondSlope);
+        const Floats secondSlope(block.secondSlope - 1);
         const Standardiser second = measure(block.shape, block.secondNorm.epsilon, [=](int c) {
             const Floats newest = first(load(row.mixed + c), block.firstNorm, c);
             Floats value = newest * load(block.taps + 2 * width + c);
