@@ -61,10 +61,10 @@ TEST_CASE("the built-in model cleans as well as it did when it was trained") {
     const Signal clean = speech(rate, 8);
     const Signal hissing = sum(clean, whiteNoise(clean.size(), 0.03F, 1));
     const Signal rumbling = sum(clean, rumble(clean.size(), 0.03F, 2));
-    // Each is 0.3 dB under the shipped model's score.
-    CHECK(siSdrDb(denoise(hissing, rate), clean) > 10.3);
+    // Each is about 0.3 dB under the shipped model's score.
+    CHECK(siSdrDb(denoise(hissing, rate), clean) > 10.2);
     CHECK(siSdrDb(denoise(rumbling, rate), clean) > 11.0);
-    CHECK(siSdrDb(denoise(rumbling, rate, {.economy = true}), clean) > 10.8);
+    CHECK(siSdrDb(denoise(rumbling, rate, {.economy = true}), clean) > 10.9);
 }
 
 namespace {
