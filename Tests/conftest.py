@@ -1,6 +1,7 @@
 """Fixtures for the tests that run the built binaries."""
 
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,11 @@ def shared():
     if not (folder / "graphs").is_dir():
         pytest.skip(f"{folder} is absent")
     return folder
+
+
+def pytest_sessionstart():
+    # A run that a script starts in the background ignores Ctrl-C, and the programs under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionfinish(session):
