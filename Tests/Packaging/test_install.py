@@ -68,10 +68,10 @@ def test_a_separate_c_project_builds_and_gives_the_commands_samples(prefix, samp
     }
     for name, static in (("pc", []), ("pc-static", ["--static"])):
         flags = shlex.split(run("pkg-config", "--cflags", "--libs", *static, "lull", env=environment, text=True))
-        run("cc", "-std=c99", "-Wall", "-Werror", *static, example / "clean.c", *flags, "-o", tmp_path / name)
+        run("cc", "-std=c99", "-Wall", "-Werror", *static, example / "denoise.c", *flags, "-o", tmp_path / name)
 
     samples = soundfile.read(sample, dtype="float32")[0].tobytes()
-    for name in ("clean", "clean-static", "pc", "pc-static"):
+    for name in ("denoise", "denoise-static", "pc", "pc-static"):
         output = np.frombuffer(run(tmp_path / name, input=samples, env=environment), np.float32)
         assert np.array_equal(np.rint(output * 32768) / 32768, cleaned)
 

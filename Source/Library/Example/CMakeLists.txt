@@ -1,9 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(clean C)
+project(denoise C)
 find_package(lull REQUIRED)
 
-add_executable(clean clean.c)
-target_link_libraries(clean PRIVATE lull::lull)
+add_executable(denoise denoise.c)
+target_link_libraries(denoise PRIVATE lull::lull)
 
-add_executable(clean-static clean.c)
-target_link_libraries(clean-static PRIVATE lull::static)
+add_executable(denoise-static denoise.c)
+target_link_libraries(denoise-static PRIVATE lull::static)

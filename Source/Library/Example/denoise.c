@@ -1,5 +1,5 @@
 /* Cleans raw mono floats at 48 kHz from standard input to standard output, aligned and at the same length:
- *     sox in.wav -t f32 -r 48000 -c 1 - | ./clean | sox -t f32 -r 48000 -c 1 - out.wav */
+ *     sox in.wav -t f32 -r 48000 -c 1 - | ./denoise | sox -t f32 -r 48000 -c 1 - out.wav */
 
 #include <lull.h>
 #include <stdio.h>
