@@ -25,10 +25,11 @@ fs::path sample() {
 
 struct Folder {
     Folder() { fs::create_directory(path); }
-    ~Folder() { toFile(path).deleteRecursively(); }
+    ~Folder() { file.deleteRecursively(); }
     [[nodiscard]] auto fileCount() const { return std::distance(fs::directory_iterator(path), {}); }
 
-    fs::path path = toPath(juce::File::createTempFile("lull"));
+    juce::File file = juce::File::createTempFile("lull");
+    fs::path path = toPath(file);
 };
 
 /// The app's audio thread, called as a sound card would call it.
