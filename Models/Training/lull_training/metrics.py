@@ -85,7 +85,7 @@ class WordErrors:
         texts = []
         for passage in _passages(clips):
             features = self._processor(passage, sampling_rate=RATE, return_tensors="pt", return_attention_mask=True)
-            tokens = self._model.generate(**features, language="en", task="transcribe", max_new_tokens=200)
+            tokens = self._model.generate(**features, language="en", task="transcribe", max_length=200)
             text = self._processor.batch_decode(tokens, skip_special_tokens=True)[0]
             texts.append(self._processor.tokenizer.normalize(text).strip())
         return texts
