@@ -14,6 +14,8 @@ JUCE_FLAGS = ["-fdelayed-template-parsing"]
 # Files that the build does not compile, or compiles as empty on this architecture.
 OWN_FLAGS = {
     "Models/Training/lull_training/block_tail.cpp": ["-DCHANNELS=256"],
+    "Models/Training/lull_training/masking.cpp": ["-DCHANNELS=256"],
+    "Models/Training/lull_training/int8_product.cpp": ["-DCHANNELS=256", "-march=icelake-server"],
     "Engine/Kernels/Neon.cpp": ["--target=aarch64-linux-gnu"],
     "Engine/Kernels/NeonDot.cpp": ["--target=aarch64-linux-gnu", "-march=armv8.2-a+dotprod"],
 }

@@ -9,6 +9,7 @@ from Tests.App import driver, jack_rig
 from Tests.Hosts import audio
 from Tests.Hosts.desktop import private_environment, wait_for
 from Tests.Mic.private_pipewire import running_pipewire
+from Tests.Support.measures import level_db, snr_db
 
 
 def remember(environment, **settings):
@@ -41,7 +42,7 @@ def test_cleans_live_audio_once_monitoring_is_on(build, lull, screen, tmp_path):
         assert np.array_equal(left, right)
         # Live, the network's hops fall elsewhere in the audio than they do in the file.
         heard = heard_part(left, expected)
-        assert audio.snr_db(heard, expected) > max(15, audio.snr_db(noisy[0], expected) + 6)
+        assert snr_db(heard, expected) > max(15, snr_db(noisy[0], expected) + 6)
 
         app.press("m")
         wait_for(lambda: not rig.speak(hiss).any(), "silence")
@@ -101,7 +102,7 @@ def test_plays_a_file_before_and_after(build, screen, tmp_path):
     with jack_rig.rig(screen) as rig, driver.start(build, screen, audio.write(tmp_path / "hiss.wav", hiss)) as app:
 
         def level():
-            return audio.level_db(rig.record(8)) - audio.level_db(hiss)
+            return level_db(rig.record(8)) - level_db(hiss)
 
         app.click(driver.PLAY)
         wait_for(lambda: -60 < level() < -10, "cleaned hiss")

@@ -36,15 +36,6 @@ def noisy_speech(seconds, channels=1, rate=RATE):
     return clean + noise((channels, clean.shape[1]))
 
 
-def level_db(audio):
-    return 10 * np.log10(np.mean(np.square(audio, dtype=np.float64)) + 1e-30)
-
-
-def snr_db(actual, expected):
-    assert actual.shape == expected.shape
-    return level_db(expected) - level_db(actual - expected)
-
-
 def offset(late, early):
     """The samples by which one channel trails another."""
     return int(signal.correlation_lags(len(late), len(early))[np.argmax(signal.correlate(late, early))])

@@ -9,6 +9,7 @@ import pytest
 
 from Tests.Hosts import audio
 from Tests.Hosts.desktop import run
+from Tests.Support.measures import snr_db
 
 TICKS_PER_SECOND = 282_240_000
 
@@ -79,13 +80,13 @@ def test_bounces_match_the_command_line_after_saving_and_reopening(build, lull, 
     def check(expected):
         bounce = project.render()
         assert audio.offset(bounce[0], noisy[0]) == 0
-        assert audio.snr_db(bounce, expected) >= 80
+        assert snr_db(bounce, expected) >= 80
 
     by_default = audio.cleaned_by(lull, recording)
     check(by_default)
 
     changed = audio.cleaned_by(lull, recording, "--reduction", "24", "--link")
-    assert audio.snr_db(changed, by_default) < 60
+    assert snr_db(changed, by_default) < 60
     project.edit("change")
     check(changed)
 

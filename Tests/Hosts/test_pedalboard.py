@@ -8,6 +8,7 @@ import pytest
 
 from Tests.Hosts import audio
 from Tests.Hosts.audio import RATE
+from Tests.Support.measures import level_db, snr_db
 
 
 @pytest.fixture
@@ -41,8 +42,8 @@ def test_gives_the_command_lines_samples(load, lull, tmp_path, rate, channels, s
     expected = audio.cleaned_by(lull, audio.write(tmp_path / "noisy.wav", noisy, rate), *options)
     output = load(**settings)(noisy, rate, buffer_size=333)
     assert audio.offset(output[0], expected[0]) == 0
-    assert audio.snr_db(output, expected) >= 80
-    assert audio.snr_db(output, noisy) < 30
+    assert snr_db(output, expected) >= 80
+    assert snr_db(output, noisy) < 30
 
 
 def test_stalls_change_neither_the_delay_nor_the_samples(load):
@@ -86,13 +87,13 @@ def test_identical_channels_stay_identical_and_equal_mono(load):
 def test_link_holds_a_panned_voice_in_place(load):
     voice = audio.speech(3) * np.float32([[1], [0.5]])
     output = load(link=True)(voice + audio.noise(voice.shape, rms=0.005), RATE)
-    assert audio.level_db(output[0]) - audio.level_db(output[1]) == pytest.approx(6, abs=1)
+    assert level_db(output[0]) - level_db(output[1]) == pytest.approx(6, abs=1)
 
     windows = [slice(start, start + RATE // 20) for start in range(0, voice.shape[1], RATE // 20)]
-    spoken = [window for window in windows if audio.level_db(voice[1, window]) > -34]
+    spoken = [window for window in windows if level_db(voice[1, window]) > -34]
     assert len(spoken) > 10
     for window in spoken:
-        assert audio.level_db(output[0, window]) - audio.level_db(output[1, window]) == pytest.approx(6, abs=1)
+        assert level_db(output[0, window]) - level_db(output[1, window]) == pytest.approx(6, abs=1)
 
 
 @pytest.mark.parametrize("gains", [(1, 0), (0, 1), (1, -1)], ids=["right silent", "left silent", "opposite phase"])
@@ -103,9 +104,9 @@ def test_link_survives(load, gains):
     mono = load()(noisy, RATE)
     for channel, gain in zip(output, gains[:, 0], strict=True):
         if gain == 0:
-            assert audio.level_db(channel) < -100
+            assert level_db(channel) < -100
         else:
-            assert audio.snr_db(channel * gain, mono[0]) > 15
+            assert snr_db(channel * gain, mono[0]) > 15
 
 
 @pytest.mark.parametrize("name", ["reduction_db", "noise_only", "bypass", "link", "economy"])

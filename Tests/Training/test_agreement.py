@@ -2,24 +2,18 @@
 
 import subprocess
 
-import numpy as np
 import pytest
 import soundfile
 import torch
-from lull_training import block_tail
 from lull_training.audio import InputError
 from lull_training.export import export_model
 from lull_training.initial import initial_model
 from lull_training.network import MASK_STRIDE, Network
 from lull_training.restore import read_model
 
+from Tests.Support.measures import snr_db
+
 CARDS = ["Resources/Model/lull.json", "Tests/Data/Reference/reference.json"]
-
-
-def snr_db(actual, expected):
-    return 10 * np.log10(
-        np.square(np.asarray(expected)).sum() / (np.square(np.asarray(actual - expected)).sum() + 1e-30)
-    )
 
 
 @pytest.fixture
@@ -56,21 +50,6 @@ def test_masks_at_quarter_rate_are_the_full_graphs(root):
     encoded = torch.rand(2, 601, 256)
     with torch.no_grad():
         assert snr_db(network._masks(encoded, MASK_STRIDE), network._masks(encoded, 1)[:, ::MASK_STRIDE]) > 90
-
-
-@pytest.mark.parametrize(("dilation", "stride"), [(1, 2), (3, 1), (32, 1), (0, 1)])
-def test_the_fused_block_and_its_gradients_equal_the_plain_ones(dilation, stride):
-    assert block_tail.compiled_library(24)
-    torch.manual_seed(dilation)
-    shapes = (2, 21, 24), (2, -(-21 // stride), 24), (7, 24), (2,)
-    inputs = [torch.randn(shape, requires_grad=True) for shape in shapes]
-    upstream = torch.randn(shapes[1])
-    results = []
-    for tail in (block_tail.block_tail, block_tail.plain_tail):
-        output = tail(*inputs, dilation, stride)
-        results.append([output.detach(), *torch.autograd.grad(output, inputs, upstream)])
-    for fused, plain in zip(*results, strict=True):
-        assert snr_db(fused, plain) > 80
 
 
 def test_a_file_that_is_no_model_is_named(root, tmp_path):

@@ -5,17 +5,13 @@ them all. Elsewhere, or without a C++ compiler, the plain operations run.
 """
 
 import ctypes
-import functools
-import os
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import layer_norm, pad, prelu
+
+from .compiled import addresses, compiled_library
 
 EPSILON = 1e-6
 # The rows of a block's `vectors`.
@@ -33,25 +29,9 @@ def plain_tail(mixed: Tensor, skip: Tensor, vectors: Tensor, slopes: Tensor, dil
 
 
 def block_tail(mixed: Tensor, skip: Tensor, vectors: Tensor, slopes: Tensor, dilation: int, stride: int) -> Tensor:
-    if mixed.is_cpu and mixed.dtype == torch.float32 and compiled_library(mixed.shape[2]):
+    if mixed.is_cpu and mixed.dtype == torch.float32 and compiled_library("block_tail.cpp", mixed.shape[2]):
         return _FusedTail.apply(mixed.contiguous(), skip.contiguous(), vectors, slopes, dilation, stride)  # type: ignore[no-any-return]
     return plain_tail(mixed, skip, vectors, slopes, dilation, stride)
-
-
-@functools.cache
-def compiled_library(channels: int) -> ctypes.CDLL | None:
-    compiler = os.environ.get("CXX", "c++")
-    flags = ["-std=c++17", "-O3", "-march=native", "-ffast-math", "-funroll-loops", "-fPIC", f"-DCHANNELS={channels}"]
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        code, library = Path(folder, "tail.o"), Path(folder, "tail.so")
-        try:
-            subprocess.run([compiler, *flags, "-c", Path(__file__).with_suffix(".cpp"), "-o", code], check=True)
-            # Linking with -ffast-math would change how the whole process treats denormals.
-            subprocess.run([compiler, "-shared", code, "-o", library], check=True)
-            return ctypes.CDLL(str(library))
-        except (OSError, subprocess.CalledProcessError) as error:
-            print(f"training will be slower, since block_tail.cpp did not compile: {error}", file=sys.stderr)
-            return None
 
 
 class _Call(ctypes.Structure):
@@ -65,7 +45,7 @@ class _Call(ctypes.Structure):
 def _call(name: str, inputs: tuple[Tensor, ...], dilation: int, stride: int, *tensors: Tensor) -> None:
     batch, hops, channels = inputs[-1].shape
     call = _Call(batch, hops, stride, dilation, EPSILON, *(tensor.data_ptr() for tensor in inputs))
-    getattr(compiled_library(channels), name)(ctypes.byref(call), *(ctypes.c_void_p(t.data_ptr()) for t in tensors))
+    getattr(compiled_library("block_tail.cpp", channels), name)(ctypes.byref(call), *addresses(*tensors))
 
 
 class _FusedTail(torch.autograd.Function):

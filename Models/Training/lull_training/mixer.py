@@ -18,13 +18,14 @@ class Mixer:
     def __init__(self, speech: Pool, noise: Pool, rooms: Sequence[Signal], random: Random) -> None:
         self._speech, self._noise, self._rooms, self._random = speech, noise, rooms, random
         kinds: dict[Callable[[Random, int], Signal], float] = {
-            self._recorded: 0.51,
-            self._babble: 0.17,
-            noises.steady: 0.11,
-            noises.tones: 0.07,
-            noises.fan: 0.04,
-            noises.clatter: 0.05,
-            noises.gusts: 0.05,
+            self._recorded: 0.63,
+            self._babble: 0.12,
+            noises.steady: 0.06,
+            noises.tones: 0.06,
+            noises.fan: 0.03,
+            noises.clatter: 0.03,
+            noises.chimes: 0.03,
+            noises.gusts: 0.04,
         }
         self._noise_kinds, self._noise_shares = list(kinds), list(kinds.values())
 
@@ -58,7 +59,7 @@ class Mixer:
     def _background(self, length: int) -> Signal:
         random = self._random
         total = np.zeros(length, np.float32)
-        for layer in range(random.integers(1, 4)):
+        for layer in range(random.choice([1, 2, 3], p=[0.55, 0.3, 0.15])):
             make = self._noise_kinds[random.choice(len(self._noise_kinds), p=self._noise_shares)]
             total += with_rms(make(random, length), gain(random.uniform(-20, 0)) if layer else 1)
         if self._chance(0.4):

@@ -9,6 +9,8 @@ from torch.nn.functional import layer_norm, linear, pad
 
 from .block_tail import EPSILON, NEWEST_TAP, OLDEST_TAP, block_tail
 from .card import Card
+from .int8_product import rough_linear
+from .masking import masked
 
 MASK_STRIDE = 4
 
@@ -56,8 +58,8 @@ class Block(nn.Module):
         stride = output_stride // input_stride
         skip = _delayed(rows, self.skip_delay // input_stride)
         skip = skip if stride == 1 else skip[:, ::stride]
-        mixed = linear(rows, self.mix if basis is None else self.mix @ basis)
-        skip = skip if basis is None else linear(skip, basis)
+        mixed = rough_linear(rows, self.mix if basis is None else self.mix @ basis)
+        skip = skip if basis is None else rough_linear(skip, basis)
         return block_tail(mixed, skip, self.vectors, self.slopes, self.dilation // input_stride, stride)
 
 
@@ -100,10 +102,7 @@ class Network(nn.Module):
         encoded = linear(windows, weights.encoder.flatten(1)).relu_()
 
         masks = self._masks(encoded, mask_stride)
-        if mask_stride > 1:
-            shares = torch.arange(mask_stride, device=masks.device)[:, None] / mask_stride
-            masks = torch.addcmul(masks[:, :-1, None], masks.diff(dim=1)[:, :, None], shares).flatten(1, 2)
-        frames = (encoded[:, :hops] * masks[:, look_ahead : look_ahead + hops]) @ weights.decoder
+        frames = masked(encoded, masks, hops, mask_stride, look_ahead) @ weights.decoder
         output = frames[..., : self.hop] + _delayed(frames[..., self.hop :], 1)
         return output.flatten(1)[:, delay : delay + audio.shape[1]]
 

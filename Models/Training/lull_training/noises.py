@@ -60,6 +60,16 @@ def clatter(random: Random, length: int) -> Signal:
     return signal
 
 
+def chimes(random: Random, length: int) -> Signal:
+    """Bells, glasses and ringtones: a few unrelated partials, struck again and again."""
+    since_strike = (np.arange(length, dtype=np.float32) / RATE + random.random()) % log_uniform(random, 0.2, 5)
+    signal = np.zeros(length, np.float32)
+    for _ in range(random.integers(1, 10)):
+        ring = np.sin(np.float32(2 * np.pi * log_uniform(random, 200, 7500)) * since_strike)
+        signal += log_uniform(random, 0.05, 1) * ring * np.exp(-since_strike / log_uniform(random, 0.1, 4))
+    return signal
+
+
 def gusts(random: Random, length: int) -> Signal:
     """Wind on the microphone, or passing traffic."""
     response = colour(random, length, 4, random.uniform(-9, -2)) + 0.1 * low_pass(length, 1000, 2000)

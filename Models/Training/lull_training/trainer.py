@@ -20,12 +20,14 @@ from .mixer import Mixer
 from .network import MASK_STRIDE, Network
 from .optimiser import Optimiser
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2
 # Short segments teach the start from a fresh state, and long ones the full 3.8 s of history.
 SEGMENT_SECONDS = (3, 4, 3, 6)
 WARM_UP_STEPS = 20
 DECAY_SHARE = 0.8
 FINAL_BATCH_GROWTH = 2
+# A larger batch is taken in parts of this much, which keeps its tensors in the cache.
+PART_SECONDS = 24
 
 
 @dataclass(frozen=True)
@@ -88,12 +90,17 @@ class Trainer:
         plan, progress = self._plan, self.progress
         done = progress.seconds / plan.seconds
         seconds = min(SEGMENT_SECONDS[progress.steps % len(SEGMENT_SECONDS)], plan.batch_seconds)
-        size = max(1, round(plan.batch_seconds / seconds))
-        parts = 1 + int(done * FINAL_BATCH_GROWTH)  # in turn, since a larger batch would outgrow the cache
+        is_cpu = self._cluster.device.type == "cpu"
+        parts = max(1, round(plan.batch_seconds / PART_SECONDS)) if is_cpu else 1
+        size = max(1, round(plan.batch_seconds / parts / seconds))
+        parts *= 1 + int(done * FINAL_BATCH_GROWTH)
 
         self._network.zero_grad()
         loss = 0.0
-        for _ in range(parts):
+        for index in reversed(range(parts)):
+            # The filterbank's gradient is dear and changes it little, so one part is enough.
+            self._network.encoder.requires_grad_(index == 0)
+            self._network.decoder.requires_grad_(index == 0)
             pairs = torch.from_numpy(mixer.batch(size, 160 * round(seconds * RATE / 160))).to(self._cluster.device)
             part = self._evaluate(pairs).total / parts
             torch.autograd.backward(part)
@@ -135,7 +142,9 @@ class Trainer:
         try:
             state = torch.load(self._checkpoint, map_location=self._cluster.device, weights_only=True)
             if state["version"] != CHECKPOINT_VERSION or state["card"] != asdict(self._network.card):
-                raise InputError(f"{self._checkpoint}: is of another model; give the same --start, or another --out")
+                raise InputError(
+                    f"{self._checkpoint}: is of another model or release; give the same --start, or another --out"
+                )
             self._network.load_state_dict(state["network"])
         except (RuntimeError, LookupError, EOFError, pickle.UnpicklingError) as error:
             raise InputError(f"{self._checkpoint}: cannot be resumed; move it, or give another --out") from error
