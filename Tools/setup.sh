@@ -76,3 +76,13 @@ configure_sanitized() {
 compile() {
     cmake --build "$1" --parallel "$JOBS" ${2:+--target "${@:2}"}
 }
+
+# expect_realtime_violation COMMAND...: the command plants an allocation, and RealtimeSanitizer must stop it.
+expect_realtime_violation() {
+    local report
+    if report=$("$@" 2>&1); then
+        echo "RealtimeSanitizer missed the allocation that is planted in: $*" >&2
+        return 1
+    fi
+    grep -m 1 'RealtimeSanitizer: unsafe-library-call' <<<"$report"
+}

@@ -12,11 +12,7 @@ sanitized() {
 
 sanitized realtime lull_plugin_realtime_tests
 build-plugin-realtime/tests/lull_plugin_realtime_tests
-if report=$(build-plugin-realtime/tests/lull_plugin_realtime_tests '[must-be-stopped]' 2>&1); then
-    echo "RealtimeSanitizer missed an allocation that was planted in processBlock" >&2
-    exit 1
-fi
-grep -m 1 'RealtimeSanitizer: unsafe-library-call' <<<"$report"
+expect_realtime_violation build-plugin-realtime/tests/lull_plugin_realtime_tests '[must-be-stopped]'
 
 sanitized thread lull_plugin_realtime_tests
 TSAN_OPTIONS=halt_on_error=1 build-plugin-thread/tests/lull_plugin_realtime_tests
