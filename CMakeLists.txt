@@ -9,6 +9,7 @@ set(LULL_SANITIZE "" CACHE STRING "Value of -fsanitize for every target, such as
 
 include(Tools/CMake/Compiler.cmake)
 include(Tools/CMake/Dependencies.cmake)
+include(Tools/CMake/InstructionSets.cmake)
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/lull)
 

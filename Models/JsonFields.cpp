@@ -1,7 +1,7 @@
 #include "Models/JsonFields.h"
 
 #include "Models/ModelError.h"
-#include "Models/Utf8Path.h"
+#include "Models/Utf8Text.h"
 
 #include <nlohmann/json.hpp>
 
@@ -30,31 +30,14 @@ double inRange(const char* key, const json& value, double lowest, double highest
     reject(key, expected.str(), value);
 }
 
-std::string fromUtf16(std::string_view bytes) {
-    const bool lowByteFirst = bytes.front() == '\xFF';
-    std::u16string units;
-    for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-        const auto first = std::uint8_t(bytes[i]);
-        const auto second = std::uint8_t(bytes[i + 1]);
-        units.push_back(char16_t(lowByteFirst ? second << 8U | first : first << 8U | second));
-    }
-    try {
-        return utf8(units); // paths are the standard library's one converter that is not deprecated
-    } catch (const std::runtime_error&) {
-        throw ModelError("is not valid UTF-16 text");
-    }
-}
-
 } // namespace
 
 JsonFields::JsonFields(std::shared_ptr<const json> object) : object_(std::move(object)) {}
 
 JsonFields JsonFields::parse(std::string_view text) {
-    std::string converted;
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
-        text = converted = fromUtf16(text);
     try {
-        auto document = std::make_shared<const json>(json::parse(text, nullptr, true, /*ignore_comments=*/true));
+        auto document =
+            std::make_shared<const json>(json::parse(decodedText(text), nullptr, true, /*ignore_comments=*/true));
         if (!document->is_object())
             throw ModelError("is not a JSON object");
         return JsonFields(std::move(document));
@@ -122,6 +105,27 @@ std::vector<float> JsonFields::numbers(const char* key, float lowest, float high
     std::vector<float> result;
     for (const json& value : list(key))
         result.push_back(float(inRange(key, value, lowest, highest, false)));
+    return result;
+}
+
+std::vector<std::string> JsonFields::texts(const char* key) const {
+    std::vector<std::string> result;
+    for (const json& value : list(key)) {
+        if (!value.is_string())
+            reject(key, "a list of texts", value);
+        result.push_back(value.get<std::string>());
+    }
+    return result;
+}
+
+bool JsonFields::flag(const char* key) const {
+    return has(key) && (field(key).is_boolean() ? field(key).get<bool>() : integer(key, 0, 1) == 1);
+}
+
+std::vector<std::string> JsonFields::keys() const {
+    std::vector<std::string> result;
+    for (const auto& item : object_->items())
+        result.push_back(item.key());
     return result;
 }
 

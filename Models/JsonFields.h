@@ -24,7 +24,11 @@ public:
     [[nodiscard]] JsonFields object(const char* key) const;
     [[nodiscard]] std::vector<int> integers(const char* key, int lowest, int highest) const;
     [[nodiscard]] std::vector<float> numbers(const char* key, float lowest, float highest) const;
+    [[nodiscard]] std::vector<std::string> texts(const char* key) const;
     [[nodiscard]] std::vector<JsonFields> objects(const char* key) const;
+    /// True or false, which may be written as 1 or 0. False if it is absent.
+    [[nodiscard]] bool flag(const char* key) const;
+    [[nodiscard]] std::vector<std::string> keys() const;
     /// Fails if the field is there with any other value.
     void expect(const char* key, int only) const;
 

@@ -23,6 +23,7 @@ endfunction()
 
 add_subdirectory(Engine)
 add_subdirectory(Models)
+add_subdirectory(Networks)
 add_subdirectory(Library)
 if(LULL_CLI)
     add_subdirectory(Render)

@@ -1,31 +1,20 @@
 #include "Models/Espresso/Blobs.h"
 
 #include "Models/ModelError.h"
+#include "Models/StoredNumbers.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstring>
 
 namespace lull::espresso {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
 std::uint64_t takeNumber(std::string_view& bytes) {
-    std::uint64_t number = 0;
-    if (bytes.size() < sizeof number)
+    if (bytes.size() < sizeof(std::uint64_t))
         throw ModelError("is cut short inside its table of blobs");
-    std::memcpy(&number, bytes.data(), sizeof number);
+    const auto number = storedNumber<std::uint64_t>(bytes);
     bytes.remove_prefix(sizeof number);
     return number;
-}
-
-template <typename T>
-std::vector<T> valuesOf(std::string_view bytes) {
-    std::vector<T> values(bytes.size() / sizeof(T));
-    std::memcpy(values.data(), bytes.data(), bytes.size());
-    return values;
 }
 
 } // namespace
@@ -61,9 +50,9 @@ StoredWeights Blobs::read(const BlobRef& blob) const {
 
     StoredWeights weights;
     if (blob.half)
-        weights.halves = valuesOf<std::uint16_t>(bytes);
+        weights.halves = storedNumbers<std::uint16_t>(bytes);
     else
-        weights.floats = valuesOf<float>(bytes);
+        weights.floats = storedNumbers<float>(bytes);
     constexpr unsigned halfExponent = 0x7C00;
     if (std::ranges::any_of(weights.halves, [](unsigned half) { return (half & halfExponent) == halfExponent; }) ||
         !std::ranges::all_of(weights.floats, [](float weight) { return std::isfinite(weight); }))

@@ -1,36 +1,19 @@
 #include "Models/Espresso/GraphReader.h"
 
 #include "Models/Espresso/Limits.h"
-#include "Models/JsonFields.h"
+#include "Models/Espresso/NetFile.h"
 #include "Models/ModelError.h"
 
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <set>
 
 namespace lull::espresso {
 namespace {
 
-constexpr int largestInt = std::numeric_limits<int>::max();
-constexpr std::string_view stateInputSuffix = "__in_state";
-constexpr std::string_view stateOutputSuffix = "__out_state";
-
-int blobId(const JsonFields& fields, const char* key) {
-    return fields.integer(key, 0, largestInt);
-}
-
 void expectZeros(const JsonFields& layer, std::initializer_list<const char*> keys) {
     for (const char* key : keys)
         layer.expect(key, 0);
-}
-
-BlobRef convolutionWeights(const JsonFields& layer, std::size_t count) {
-    if (layer.has("blob_weights"))
-        return {blobId(layer, "blob_weights"), false, count};
-    if (layer.has("blob_weights_f16"))
-        return {blobId(layer, "blob_weights_f16"), true, count};
-    return {blobId(layer.object("weights"), "W_f32_compressed_f16"), true, count};
 }
 
 Convolution readConvolution(const JsonFields& layer, bool transposed) {
@@ -130,23 +113,18 @@ Operation readOperation(const JsonFields& layer) {
     throw ModelError("layers of type " + inQuotes(type) + " are not supported");
 }
 
-Layer readLayer(const JsonFields& fields) {
-    Layer layer{fields.text("name"), {}, fields.text("top"), readOperation(fields)};
+Layer readLayer(const StoredLayer& stored) {
+    Layer layer{stored.name, stored.inputs, stored.fields.text("top"), readOperation(stored.fields)};
     const bool takesTwo = std::holds_alternative<Add>(layer.operation) ||
                           std::holds_alternative<Multiply>(layer.operation) ||
                           std::holds_alternative<Concatenate>(layer.operation);
-    const std::string bottom = fields.text("bottom");
-    if (std::ranges::count(bottom, ',') != (takesTwo ? 1 : 0))
+    if (layer.inputs.size() != (takesTwo ? 2U : 1U))
         throw ModelError(takesTwo ? "it must have two inputs" : "it must have one input");
-    const std::size_t comma = bottom.find(',');
-    layer.inputs.push_back(bottom.substr(0, comma));
-    if (takesTwo)
-        layer.inputs.push_back(bottom.substr(comma + 1));
     return layer;
 }
 
 State stateFor(const std::string& input, const std::map<std::string, const Layer*>& producers) {
-    const std::string output = input.substr(0, input.size() - stateInputSuffix.size()).append(stateOutputSuffix);
+    const std::string output = stateOutputFor(input);
     const auto producer = producers.find(output);
     const auto* slice = producer == producers.end() ? nullptr : std::get_if<KeepLast>(&producer->second->operation);
     if (slice == nullptr)
@@ -186,14 +164,9 @@ void connect(Graph& graph) {
 } // namespace
 
 Graph readGraph(std::string_view text) {
-    const JsonFields file = JsonFields::parse(text);
-    file.expect("format_version", 200);
     Graph graph;
-    for (const JsonFields& fields : file.objects("layers")) {
-        const std::string name =
-            within("layer " + std::to_string(graph.layers.size() + 1), [&] { return fields.text("name"); });
-        graph.layers.push_back(within("layer " + inQuotes(name), [&] { return readLayer(fields); }));
-    }
+    for (const StoredLayer& stored : storedLayers(JsonFields::parse(text)))
+        graph.layers.push_back(within("layer " + inQuotes(stored.name), [&] { return readLayer(stored); }));
     connect(graph);
     return graph;
 }

@@ -4,35 +4,14 @@
 #include "Models/Espresso/GraphReader.h"
 #include "Models/Espresso/Limits.h"
 #include "Models/Espresso/Structure.h"
+#include "Models/Fnv1a.h"
 #include "Models/ModelFile.h"
-
-#include <span>
 
 namespace lull {
 namespace {
 
-/// 64-bit FNV-1a. It tells models apart; it is no defence against forgery.
-class Fingerprint {
-public:
-    template <typename Values>
-    void add(const Values& values) noexcept {
-        for (const std::byte byte : std::as_bytes(std::span(values)))
-            state_ = (state_ ^ std::uint64_t(byte)) * 0x100000001B3U;
-    }
-
-    [[nodiscard]] std::string digits() const {
-        std::string text;
-        for (int shift = 60; shift >= 0; shift -= 4)
-            text += "0123456789abcdef"[state_ >> unsigned(shift) & 0xFU];
-        return text;
-    }
-
-private:
-    std::uint64_t state_ = 0xCBF29CE484222325U;
-};
-
 std::string fingerprint(const ModelSpec& spec, std::string_view graph, std::string_view weights) {
-    Fingerprint result;
+    Fnv1a result;
     result.add(std::array{spec.sampleRate, spec.outputDelay});
     result.add(spec.inputDelays);
     if (spec.bandLevels) {
@@ -41,7 +20,10 @@ std::string fingerprint(const ModelSpec& spec, std::string_view graph, std::stri
     }
     result.add(graph);
     result.add(weights);
-    return result.digits();
+    std::string digits;
+    for (int shift = 60; shift >= 0; shift -= 4)
+        digits += "0123456789abcdef"[result.value() >> unsigned(shift) & 0xFU];
+    return digits;
 }
 
 } // namespace

@@ -1,35 +1,34 @@
 #pragma once
 
-#include "Models/Espresso/Blobs.h"
-#include "Models/Interpreter/Tensor.h"
+#include "Models/Interpreter/Graph.h"
 
-#include <span>
-#include <tuple>
+namespace lull::graph {
 
-namespace lull {
-
-/// Runs an Espresso graph layer by layer, as written. It shares no arithmetic with the engine, whose oracle it is.
+/// Runs a graph layer by layer, as written. It shares no arithmetic with the engine, whose oracle it is.
 class Interpreter {
 public:
-    using Tensors = std::map<std::string, Tensor>;
+    /// `weights` holds every constant that a node reads. Throws a ModelError if a node is unknown.
+    Interpreter(Graph graph, Tensors weights);
 
-    /// The bytes behind `blobs` must outlive the interpreter.
-    Interpreter(espresso::Graph graph, espresso::Blobs blobs);
-
-    [[nodiscard]] const espresso::Graph& graph() const noexcept { return graph_; }
-
-    /// Returns the graph's outputs. States start as zeros and are fed back from call to call. Throws ModelError.
+    /// Returns the outputs and the new states. A state that is not given is the last call's, or at first zeros.
+    /// Throws ModelError.
     Tensors run(Tensors inputs);
 
 private:
-    struct Step;
+    void prepare(const Tensors& inputs);
 
-    std::span<const float> weights(const espresso::BlobRef& blob);
-
-    espresso::Graph graph_;
-    espresso::Blobs blobs_;
-    std::map<std::tuple<int, bool, std::size_t>, std::vector<float>> weights_;
+    Graph graph_;
+    Tensors weights_;
+    std::vector<std::set<std::string>> lastUses_;
+    Shapes inputShapes_;
+    Shapes shapes_;
     Tensors states_;
 };
 
-} // namespace lull
+/// The shape of every tensor, once it is certain that the graph can run on inputs of these shapes, within the limits.
+/// Throws ModelError.
+Shapes planRun(const Graph& graph, const Shapes& inputs);
+
+Shapes shapesOf(const Tensors& tensors);
+
+} // namespace lull::graph

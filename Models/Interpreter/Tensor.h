@@ -1,31 +1,37 @@
 #pragma once
 
-#include <functional>
-#include <numeric>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
 #include <vector>
 
-namespace lull {
+namespace lull::graph {
 
-/// Row-major floats of up to three axes: channels, height and width, or the last ones of those.
+using Size = std::int64_t;
+using Shape = std::vector<Size>;
+
+Size product(std::span<const Size> sizes) noexcept;
+/// As in "[1,3,64,64]".
+std::string describe(const Shape& shape);
+/// Throws a ModelError if the shape is empty along an axis or past a limit. After it, product() cannot overflow.
+void checkShape(const Shape& shape);
+/// Puts axes of size 1 in front until there are at least `rank`.
+Shape widened(Shape shape, std::size_t rank);
+/// The index of an axis that, if negative, counts from the end. Throws a ModelError if there is none.
+std::size_t axisIndex(Size axis, const Shape& shape);
+
+/// Row-major floats.
 struct Tensor {
     Tensor() = default;
     /// Filled with zeros.
-    explicit Tensor(std::vector<int> sizes)
-        : shape(std::move(sizes)),
-          values(std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies())) {}
+    explicit Tensor(Shape sizes) : shape(std::move(sizes)), values(std::size_t(product(shape))) {}
 
-    /// The size along an axis code, which counts from the innermost axis.
-    [[nodiscard]] int size(int code) const noexcept { return code < std::ssize(shape) ? shape.rbegin()[code] : 1; }
-    [[nodiscard]] int width() const noexcept { return size(0); }
-    [[nodiscard]] int height() const noexcept { return size(1); }
-    [[nodiscard]] int channels() const noexcept { return size(2); }
-
-    [[nodiscard]] std::size_t index(int channel, int y, int x) const noexcept {
-        return (std::size_t(channel) * height() + y) * width() + x;
-    }
-
-    std::vector<int> shape;
+    Shape shape;
     std::vector<float> values;
 };
 
-} // namespace lull
+using Tensors = std::map<std::string, Tensor>;
+using Shapes = std::map<std::string, Shape>;
+
+} // namespace lull::graph

@@ -7,9 +7,10 @@ _lull() {
     case ${COMP_WORDS[COMP_CWORD - 1]} in
     --format) words="wav rf64 w64 aiff caf flac ogg opus mp3 m4a mp4 mov mkv mka webm raw" ;;
     mic) words="on off status" ;;
+    model) words="inspect run" ;;
     --precision) words="auto float" ;;
     --reduction) words="6 12 18 24 30 60" ;;
-    --only-channels | --raw | --shard | --jobs | -j)
+    --only-channels | --raw | --shard | --jobs | -j | --shape | --random-weights)
         compopt +o default
         return
         ;;
@@ -19,6 +20,8 @@ _lull() {
             --format --raw --overwrite --resume --jobs --files-from --shard --json --spectrogram --quiet --version
             --help"
         [[ ${COMP_WORDS[1]} != mic ]] || words="--source --reduction --default --help"
+        [[ ${COMP_WORDS[1]} != model ]] ||
+            words="--shape --json --dot --input --out-dir --weights --random-weights --overwrite --help"
         ;;
     esac
     # shellcheck disable=SC2207 # the bash of macOS has no mapfile

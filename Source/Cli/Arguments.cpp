@@ -16,6 +16,7 @@ constexpr const char* usage = R"(Usage:
   lull INPUT -o OUTPUT           one file; - is standard input or output
   lull INPUT... --out-dir DIR    files and folders
   lull mic on|off|status         a cleaned microphone for calls
+  lull model inspect|run FILE    look into a network file, or run it
 )";
 
 constexpr const char* examples = R"(Examples:

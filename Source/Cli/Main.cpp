@@ -2,6 +2,7 @@
 #include "Models/Espresso/ModelLoader.h"
 #include "Source/Cli/Batch.h"
 #include "Source/Cli/MicCommand.h"
+#include "Source/Cli/Model/Command.h"
 #include "Source/Cli/Report.h"
 #include "Source/Render/Text.h"
 
@@ -56,6 +57,8 @@ int main(int count, char** arguments) {
         const std::vector<std::string> words = lull::programArguments(count, arguments);
         if (!words.empty() && words.front() == "mic")
             return printText(runMic({words.begin() + 1, words.end()}));
+        if (!words.empty() && words.front() == "model")
+            return printText(runModel({words.begin() + 1, words.end()}));
         return runClean(words);
     } catch (const UsageError& error) {
         printProblem(error.what());

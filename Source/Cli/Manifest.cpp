@@ -1,9 +1,10 @@
 #include "Source/Cli/Manifest.h"
 
-#include "Source/Render/Bytes.h"
 #include "Source/Render/FileType.h"
 #include "Source/Render/RenderError.h"
 #include "Source/Render/Text.h"
+
+#include <algorithm>
 
 namespace lull::cli {
 
@@ -12,26 +13,6 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t maxManifestBytes = std::size_t{1} << 30;
-
-/// Windows PowerShell and Notepad write UTF-16.
-std::string fromUtf16(std::string_view bytes, Endian endian) {
-    std::string text;
-    for (ByteReader units(bytes, endian); units.rest().size() >= 2;) {
-        auto character = static_cast<char32_t>(units.u16());
-        if (character >= 0xD800 && character < 0xDC00)
-            character = 0x10000 + ((character & 0x3FF) << 10 | static_cast<char32_t>(units.u16() & 0x3FF));
-        appendUtf8(text, character);
-    }
-    return text;
-}
-
-std::string decoded(std::string bytes) {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        bytes = fromUtf16(bytes, bytes.front() == '\xFF' ? Endian::little : Endian::big);
-    if (bytes.starts_with("\xEF\xBB\xBF"))
-        bytes.erase(0, 3);
-    return bytes;
-}
 
 bool namesSomething(std::string_view name) {
     try {
@@ -61,7 +42,7 @@ std::vector<fs::path> readManifest(const fs::path& list) {
         throw RenderError(input.name(), "is a recording, not a list; give it as an input, without --files-from");
     if (input.seekable() && static_cast<std::uint64_t>(input.size()) > maxManifestBytes)
         throw RenderError(input.name(), "is past the 1 GiB that a list may have; split it");
-    std::string text = decoded(input.take(maxManifestBytes + 1));
+    std::string text = decodedText(input.take(maxManifestBytes + 1));
     if (text.size() > maxManifestBytes)
         throw RenderError(input.name(), "is past the 1 GiB that a list may have; split it");
 

@@ -1,10 +1,9 @@
 #include "Source/Cli/MicCommand.h"
 
 #include "Source/Cli/Arguments.h"
+#include "Source/Cli/Words.h"
 #include "Source/Mic/Microphone.h"
 #include "Source/Render/Text.h"
-
-#include <algorithm>
 
 namespace lull::cli {
 namespace {
@@ -22,28 +21,17 @@ Options:
   --default                Make it the default microphone until 'off'
 )";
 
-[[noreturn]] void refuse(const std::string& problem) {
-    throw UsageError(problem + "; see 'lull mic --help'");
-}
-
-mic::Request parseRequest(const std::vector<std::string>& words) {
+mic::Request parseRequest(Words& words) {
     mic::Request request;
-    for (auto word = words.begin() + 1; word != words.end(); ++word) {
-        const std::size_t equals = word->find('=');
-        const std::string option = word->substr(0, equals);
-        const auto value = [&] {
-            if (equals == std::string::npos && ++word == words.end())
-                refuse(option + " needs a value");
-            return equals == std::string::npos ? *word : word->substr(equals + 1);
-        };
-        if (*word == "--default")
+    while (words.next()) {
+        if (words.isFlag("--default"))
             request.makeDefault = true;
-        else if (option == "--source")
-            request.source = value();
-        else if (option == "--reduction")
-            request.reductionDb = parseReduction(value());
+        else if (words.isOption("--source"))
+            request.source = words.value();
+        else if (words.isOption("--reduction"))
+            request.reductionDb = parseReduction(words.value());
         else
-            refuse("'lull mic on' has no option " + *word);
+            words.refuse("'lull mic on' has no option " + words.word());
     }
     return request;
 }
@@ -60,16 +48,17 @@ std::string describe(const mic::Status& status) {
 } // namespace
 
 std::string runMic(const std::vector<std::string>& words) {
-    if (std::ranges::any_of(words, [](const std::string& word) { return word == "--help" || word == "-h"; }))
+    Words options("lull mic", words);
+    if (options.askForHelp())
         return help;
     if (words == std::vector<std::string>{"off"}) {
         mic::turnOff();
         return describe({});
     }
-    if (!words.empty() && words.front() == "on")
-        mic::turnOn(parseRequest(words));
+    if (options.next() && options.isFlag("on"))
+        mic::turnOn(parseRequest(options));
     else if (words != std::vector<std::string>{"status"})
-        refuse("'lull mic' takes on, off or status");
+        options.refuse("'lull mic' takes on, off or status");
     return describe(mic::status());
 }
 

@@ -1,5 +1,6 @@
 #include "Source/Cli/Plan.h"
 
+#include "Models/Fnv1a.h"
 #include "Source/Cli/Manifest.h"
 #include "Source/Render/Formats.h"
 #include "Source/Render/OutputFile.h"
@@ -17,10 +18,9 @@ namespace {
 /// FNV-1a of the path with forward slashes, then mixed so that the low bits depend on all of it. Users rely on a file
 /// staying in its shard, so this must never change.
 std::uint64_t shardHash(const fs::path& relative) {
-    std::uint64_t hash = 0xCBF29CE484222325;
-    for (const char8_t byte : relative.generic_u8string())
-        hash = (hash ^ byte) * 0x100000001B3;
-    hash = (hash ^ (hash >> 33)) * 0xFF51AFD7ED558CCD;
+    Fnv1a name;
+    name.add(relative.generic_u8string());
+    const std::uint64_t hash = (name.value() ^ (name.value() >> 33)) * 0xFF51AFD7ED558CCD;
     return hash ^ (hash >> 33);
 }
 

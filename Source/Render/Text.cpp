@@ -69,13 +69,6 @@ std::string asUtf8(std::string_view text) {
     return std::string(text);
 }
 
-void appendUtf8(std::string& text, char32_t character) {
-    const int more = character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
-    text += static_cast<char>(more == 0 ? character : (0xFF80U >> more) | (character >> (6 * more)));
-    for (int shift = 6 * (more - 1); shift >= 0; shift -= 6)
-        text += static_cast<char>(0x80 | ((character >> shift) & 0x3F));
-}
-
 std::string lowerCase(std::string_view text) {
     return shiftLetters(text, 'A', 'a');
 }

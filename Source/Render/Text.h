@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Models/Utf8Path.h"
+#include "Models/Utf8Text.h"
 
 #include <charconv>
 #include <filesystem>
@@ -16,7 +17,6 @@ std::string printable(std::string_view text);
 
 /// For text of no stated encoding: UTF-8 is kept, and anything else is read as Latin-1.
 std::string asUtf8(std::string_view text);
-void appendUtf8(std::string& text, char32_t character);
 
 /// These change ASCII letters only.
 std::string lowerCase(std::string_view text);

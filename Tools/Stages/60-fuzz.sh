@@ -25,3 +25,7 @@ mkdir -p build-fuzz/seeds/models
 model=Tests/Data/Tiny/tiny
 cat $model.json <(printf '\0') $model.espresso.net <(printf '\0') $model.espresso.weights >build-fuzz/seeds/models/tiny
 fuzz fuzz_models build-fuzz/seeds/models
+
+rm -rf build-fuzz/seeds/networks
+python -m Tests.Networks.small build-fuzz/seeds/networks
+fuzz fuzz_networks build-fuzz/seeds/networks -max_len=16384

@@ -1,0 +1,16 @@
+# Only the lull command and the tests link this.
+set(describing
+    Cost.cpp Graph.cpp Inference.cpp Interpreter.cpp NetworkFile.cpp Npy.cpp OutputShape.cpp Streaming.cpp Tensor.cpp
+    Readers/Espresso.cpp Readers/EspressoLayer.cpp Readers/Layers.cpp Readers/Mil.cpp Readers/MilText.cpp
+    Readers/Offsets.cpp Readers/OnnxJson.cpp Readers/Readers.cpp)
+add_library(lull_interpreter STATIC ${describing} Elements.cpp RandomWeights.cpp Weights.cpp
+    Operators/Arithmetic.cpp Operators/Layout.cpp Operators/Multiply.cpp Operators/Products.cpp)
+lull_configure(lull_interpreter)
+target_link_libraries(lull_interpreter PUBLIC lull_espresso PRIVATE Eigen3::Eigen)
+if(NOT MSVC)
+    set_source_files_properties(${describing} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
+    # Without this, GCC vectorises no loop that takes a minimum or a maximum.
+    set_source_files_properties(Operators/Arithmetic.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+endif()
+lull_add_kernel(lull_interpreter Operators/MultiplyAvx2.cpp x86_64 FLAGS ${LULL_AVX2} MSVC /arch:AVX2)
+lull_add_kernel(lull_interpreter Operators/MultiplyAvx512.cpp x86_64 FLAGS ${LULL_AVX512} MSVC /arch:AVX512)

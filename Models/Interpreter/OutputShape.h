@@ -1,0 +1,15 @@
+#pragma once
+
+#include "Models/Interpreter/Operation.h"
+
+namespace lull::graph {
+
+/// Throws a ModelError if the inputs do not fit the operation. The operators check nothing themselves.
+Shape outputShape(const Operation& operation, const std::vector<Shape>& inputs);
+
+/// The first index that a range keeps of an axis of `size`.
+inline Size firstOf(const Slice::Range& range, Size size) noexcept {
+    return range.start < 0 ? range.start + size : range.start;
+}
+
+} // namespace lull::graph

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace lull::cli {
+
+/// Runs `lull model`, given the words after it, and returns what to print. Throws UsageError, ModelError or
+/// RenderError.
+std::string runModel(const std::vector<std::string>& words);
+
+} // namespace lull::cli

@@ -1,0 +1,137 @@
+#include "Source/Cli/Model/Run.h"
+
+#include "Models/Interpreter/Cost.h"
+#include "Models/Interpreter/Interpreter.h"
+#include "Models/Interpreter/Limits.h"
+#include "Models/Interpreter/Npy.h"
+#include "Models/Interpreter/Readers/Readers.h"
+#include "Models/Interpreter/Weights.h"
+#include "Models/ModelError.h"
+#include "Models/ModelFile.h"
+#include "Source/Cli/Model/Summary.h"
+#include "Source/Cli/Report.h"
+#include "Source/Render/OutputFile.h"
+#include "Source/Render/Text.h"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+namespace lull::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace graph;
+
+bool isWindowsDevice(std::string_view name) {
+    const std::string stem = lowerCase(name.substr(0, name.find('.')));
+    const bool isPort =
+        stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem[3] >= '0' && stem[3] <= '9';
+    return isPort || stem == "con" || stem == "prn" || stem == "aux" || stem == "nul";
+}
+
+/// One harmless file name on every system: other bytes become %XX, as in a URL.
+std::string fileStem(std::string_view name) {
+    constexpr std::size_t longest = 200;
+    std::string stem;
+    for (const char c : name.substr(0, longest)) {
+        const bool isAlphanumeric =
+            (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+        if (stem.empty() ? isAlphanumeric && !isWindowsDevice(name) : isAlphanumeric || c == '.' || c == '-')
+            stem += c;
+        else
+            stem.append({'%', "0123456789ABCDEF"[std::uint8_t(c) / 16], "0123456789ABCDEF"[std::uint8_t(c) % 16]});
+    }
+    return stem.empty() ? "%" : stem.substr(0, longest);
+}
+
+using Destinations = std::vector<std::pair<std::string, fs::path>>;
+
+Destinations chooseDestinations(const Graph& graph, const fs::path& folder) {
+    std::vector<std::string> names = graph.outputs;
+    for (const State& state : graph.states)
+        names.push_back(state.output);
+    Destinations destinations;
+    std::map<std::string, int> uses; // some file systems ignore case
+    for (const std::string& name : names) {
+        const std::string stem = fileStem(name);
+        const int use = ++uses[lowerCase(stem)];
+        destinations.emplace_back(name, folder / (stem + (use > 1 ? "~" + std::to_string(use) : "") + ".npy"));
+    }
+    return destinations;
+}
+
+void requireWritable(const Destinations& destinations, const std::vector<fs::path>& sources,
+                     const ModelRequest& request) {
+    std::error_code error;
+    if (fs::create_directories(request.outDir, error); error)
+        throw RenderError(request.outDir, "written", error);
+    for (const auto& [name, path] : destinations) {
+        for (const fs::path& source : sources)
+            if (fs::equivalent(path, source, error))
+                throw outputIsAnInput(path);
+        if (fs::is_regular_file(path, error) && !request.overwrite)
+            throw RenderError(path, "already exists; add --overwrite to replace it");
+        if (!isStream(path))
+            const OutputFile trial(path, request.overwrite);
+    }
+}
+
+void writeNpy(const Tensor& tensor, const fs::path& path, bool overwrite) {
+    OutputFile output(path, overwrite);
+    output.file().write(npyHeader(tensor.shape));
+    output.file().write({reinterpret_cast<const char*>(tensor.values.data()), tensor.values.size() * sizeof(float)});
+    output.commit();
+    if (!std::ranges::all_of(tensor.values, [](float value) { return std::isfinite(value); }))
+        printProblem("warning: " + utf8(path) + " holds values that are not finite");
+}
+
+bool needsWeightsFile(const Graph& graph) {
+    return std::ranges::any_of(graph.constants, [](const auto& named) {
+        return !std::holds_alternative<Constant::Inline>(named.second.source);
+    });
+}
+
+} // namespace
+
+std::string runNetwork(const NetworkFile& file, const ModelRequest& request) {
+    Graph graph = file.graph();
+    std::vector<fs::path> sources{request.file, file.graphPath()};
+    Tensors inputs;
+    for (const auto& [name, text] : valuesByInput(graph, request.inputs)) {
+        const std::string bytes = readModelFile(sources.emplace_back(pathFromUtf8(text)), graph::limits::weightsBytes);
+        inputs[name] = within(text, [&] { return readNpy(bytes); });
+    }
+
+    std::string stored;
+    if (!request.seed && needsWeightsFile(graph)) {
+        stored = readModelFile(sources.emplace_back(file.weightsPath()), graph::limits::weightsBytes);
+        within(utf8(sources.back()), [&] { readStoredSizes(graph, stored); });
+    }
+    resizeMil(graph, shapesOf(inputs));
+    const Shapes shapes = within(utf8(file.graphPath()), [&] { return planRun(graph, shapesOf(inputs)); });
+    Tensors weights = request.seed ? randomWeights(graph, shapes, *request.seed) : within(utf8(sources.back()), [&] {
+        return readWeights(graph, shapes, std::exchange(stored, {}));
+    });
+
+    const Destinations destinations = chooseDestinations(graph, request.outDir);
+    requireWritable(destinations, sources, request);
+    if (request.seed)
+        printProblem("the weights are random, so the outputs mean nothing: they only show shapes and cost");
+
+    const Cost cost = measureCost(graph, shapes);
+    Interpreter interpreter(std::move(graph), std::move(weights));
+    const auto started = std::chrono::steady_clock::now();
+    const Tensors outputs = interpreter.run(std::move(inputs));
+    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - started;
+
+    std::string report;
+    for (const auto& [name, path] : destinations) {
+        writeNpy(outputs.at(name), path, request.overwrite);
+        report += printable(utf8(path)) + " " + describe(outputs.at(name).shape) + "\n";
+    }
+    return report + withCommas(cost.multiplyAdds.value_or(0)) + " multiply-adds in " + fixed(time.count(), 3) + " s\n";
+}
+
+} // namespace lull::cli
