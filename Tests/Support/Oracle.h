@@ -6,6 +6,8 @@
 #include "Tests/Support/Sibling.h"
 #include "Tests/Support/Signals.h"
 
+#include <algorithm>
+
 namespace lull::test {
 
 /// The graph's raw output, by the plain interpreter, for a model whose inputs are all copies of the microphone.

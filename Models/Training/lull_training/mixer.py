@@ -103,8 +103,12 @@ class Mixer:
         return None
 
     def _pair(self, length: int) -> Signal:
-        clean = np.zeros(length, np.float32) if self._chance(0.04) else self._voice(length)
-        noisy = clean + self._background(length) * gain(-self._snr_db())
+        has_voice = self._chance(0.96)
+        clean = self._voice(length) if has_voice else np.zeros(length, np.float32)
+        # A bare tone is otherwise too rare for the network to tell it from a held vowel.
+        is_tone = not has_voice and self._chance(0.3)
+        background = with_rms(noises.tones(self._random, length)) if is_tone else self._background(length)
+        noisy = clean + background * gain(-self._snr_db())
         if (channel := self._channel(length)) is not None:
             noisy, clean = shaped(noisy, channel), shaped(clean, channel)
         pair = np.stack([noisy, clean])
