@@ -135,7 +135,7 @@ private:
         const auto weights = graph_.declared.find(tensor("weight"));
         if (weights == graph_.declared.end() || weights->second.size() < 2)
             throw Unsupported("a 'weight' without a stated shape");
-        const std::string padding = has("pad_type") ? literal("pad_type").text : "valid";
+        const std::string_view padding = has("pad_type") ? std::string_view(literal("pad_type").text) : "valid";
         if (padding != "valid" && padding != "custom")
             throw Unsupported("'pad_type' " + inQuotes(padding));
 
