@@ -21,6 +21,16 @@ function(lull_add_tests name)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# A libFuzzer program, in a build that is instrumented for it.
+function(lull_add_fuzzer name source library)
+    if(LULL_SANITIZE MATCHES fuzzer)
+        add_executable(${name} ${source})
+        lull_configure(${name})
+        target_link_libraries(${name} PRIVATE ${library})
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    endif()
+endfunction()
+
 add_subdirectory(Engine)
 add_subdirectory(Models)
 add_subdirectory(Networks)

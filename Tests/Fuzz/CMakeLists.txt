@@ -1,4 +1,1 @@
-add_executable(fuzz_containers Containers.cpp)
-lull_configure(fuzz_containers)
-target_link_libraries(fuzz_containers PRIVATE lull_containers)
-target_link_options(fuzz_containers PRIVATE -fsanitize=fuzzer)
+lull_add_fuzzer(fuzz_containers Containers.cpp lull_containers)

@@ -1,6 +1,1 @@
-if(LULL_SANITIZE MATCHES fuzzer)
-    add_executable(fuzz_networks NetworkFuzzer.cpp)
-    lull_configure(fuzz_networks)
-    target_link_libraries(fuzz_networks PRIVATE lull_interpreter)
-    target_link_options(fuzz_networks PRIVATE -fsanitize=fuzzer)
-endif()
+lull_add_fuzzer(fuzz_networks NetworkFuzzer.cpp lull_interpreter)

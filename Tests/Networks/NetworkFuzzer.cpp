@@ -10,7 +10,9 @@
 #include "Models/Utf8Text.h"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
+#include <random>
 
 namespace {
 
@@ -45,6 +47,21 @@ void readAndRun(std::string_view sizes, std::string_view text, std::string_view 
 }
 
 } // namespace
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t capacity);
+
+/// Most random changes break the syntax. Half the time this changes only numbers, which reaches the operators.
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t capacity,
+                                               unsigned seed) {
+    std::minstd_rand random(seed);
+    std::string text(reinterpret_cast<const char*>(data), size);
+    constexpr std::array numbers{"0", "1", "2", "3", "4", "5", "8", "-1", "-2", "16384", "536870912", "2147483647"};
+    const std::size_t start = text.find_first_of("0123456789", random() % std::min(text.find('\0', 5), size + 1));
+    if (random() % 2 == 0 || start == std::string::npos)
+        return LLVMFuzzerMutate(data, size, capacity);
+    text.replace(start, text.find_first_not_of("0123456789", start) - start, numbers.at(random() % numbers.size()));
+    return text.copy(reinterpret_cast<char*>(data), capacity);
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string_view bytes(reinterpret_cast<const char*>(data), size);
