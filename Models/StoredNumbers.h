@@ -22,7 +22,7 @@ template <typename Number>
 std::vector<Number> storedNumbers(std::string_view bytes) {
     std::vector<Number> numbers(bytes.size() / sizeof(Number));
     if (!numbers.empty())
-        std::memcpy(numbers.data(), bytes.data(), numbers.size() * sizeof(Number));
+        std::memcpy(numbers.data(), &bytes.front(), numbers.size() * sizeof(Number));
     return numbers;
 }
 
