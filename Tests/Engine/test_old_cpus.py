@@ -37,3 +37,10 @@ def test_wide_kernels_share_no_code_with_the_rest(build):
     assert len(objects) == 4
     symbols = subprocess.run(["nm", "-C", *objects], check=True, capture_output=True, text=True).stdout
     assert [line for line in symbols.splitlines() if " W " in line or " T " in line] == []
+
+
+def test_wide_copies_of_eigen_share_no_code_with_the_rest(build):
+    objects = list((build / "Models").rglob("MultiplyAvx*.cpp.o"))
+    assert len(objects) == 2
+    symbols = subprocess.run(["nm", "-C", *objects], check=True, capture_output=True, text=True).stdout
+    assert [line for line in symbols.splitlines() if " W " in line and "EigenAvx" not in line] == []
