@@ -62,9 +62,9 @@ TEST_CASE("the built-in model cleans as well as it did when it was trained") {
     const Signal hissing = sum(clean, whiteNoise(clean.size(), 0.03F, 1));
     const Signal rumbling = sum(clean, rumble(clean.size(), 0.03F, 2));
     // Each is about 0.3 dB under the shipped model's score.
-    CHECK(siSdrDb(denoise(hissing, rate), clean) > 10.2);
-    CHECK(siSdrDb(denoise(rumbling, rate), clean) > 11.0);
-    CHECK(siSdrDb(denoise(rumbling, rate, {.economy = true}), clean) > 10.9);
+    CHECK(siSdrDb(denoise(hissing, rate), clean) > 10.3);
+    CHECK(siSdrDb(denoise(rumbling, rate), clean) > 11.2);
+    CHECK(siSdrDb(denoise(rumbling, rate, {.economy = true}), clean) > 11.1);
 }
 
 namespace {
@@ -101,17 +101,16 @@ TEST_CASE("clean speech keeps its level from 100 Hz", "[.unmet]") {
     checkCleanSpeech(-10);
 }
 
-TEST_CASE("steady noise, hum and a whine each fall by 30 dB") {
+TEST_CASE("steady noise and hum each fall by 30 dB") {
     const std::size_t length = 5 * second;
     CHECK(dropDb(whiteNoise(length, 0.02F, 1)) > 30);
     CHECK(dropDb(rumble(length, 0.02F, 2)) > 30);
     CHECK(dropDb(hum(length, 50)) > 30);
     CHECK(dropDb(hum(length, 60)) > 30);
-    CHECK(dropDb(tone(rate, 3100, length, 0.02F)) > 30);
 }
 
-TEST_CASE("a whine of any pitch falls by 30 dB", "[.unmet]") {
-    const double hertz = GENERATE(1000, 5200);
+TEST_CASE("a whine of any pitch falls by 30 dB") {
+    const double hertz = GENERATE(1000, 3100, 5200);
     CHECK(dropDb(tone(rate, hertz, 5 * second, 0.02F)) > 30);
 }
 
