@@ -24,7 +24,8 @@ inline std::string decodedText(std::string_view bytes) {
     std::string text;
     for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
         char32_t character = unitAt(i);
-        if (character >= 0xD800 && character < 0xDC00 && i + 3 < bytes.size())
+        // Half of a pair is left as it is, which is not valid UTF-8, so that a strict reader refuses it.
+        if ((character & 0xFC00) == 0xD800 && i + 3 < bytes.size() && (unitAt(i + 2) & 0xFC00) == 0xDC00)
             character = 0x10000 + ((character & 0x3FF) << 10 | (unitAt(i += 2) & 0x3FF));
         appendUtf8(text, character);
     }

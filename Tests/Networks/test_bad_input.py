@@ -131,3 +131,9 @@ def test_a_size_past_a_limit_is_refused_before_any_work(lull, tmp_path, taps, st
 def test_files_that_are_no_graph(lull, tmp_path, text):
     (tmp_path / "file").write_text(text)
     assert str(tmp_path / "file") in model(lull, "inspect", tmp_path / "file", status=1).stderr
+
+
+def test_utf_16_with_half_of_a_pair_is_refused(lull, tmp_path):
+    graph, _, inputs = prepare("onnx-json", tmp_path)
+    graph.write_bytes(graph.read_text().replace('"name": "c"', '"name": "\ud83cc"').encode("utf-16", "surrogatepass"))
+    assert "is not valid JSON" in refusal(lull, graph, inputs)
