@@ -1,6 +1,6 @@
-"""A square matrix product and its gradients in 8 bits, which a CPU with AVX-512 VNNI does three times as fast.
+"""A square matrix product and its gradients in 8 bits, which a CPU with AVX-512 VNNI does twice as fast.
 
-The rounding errors are some 40 dB down, far below the differences between one batch's gradient and the next's.
+The rounding errors are 35 to 40 dB down, far below the differences between one batch's gradient and the next's.
 """
 
 from typing import Any
