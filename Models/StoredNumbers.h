@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cstdint>
 #include <cstring>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,11 @@ std::vector<Number> storedNumbers(std::string_view bytes) {
     if (!numbers.empty())
         std::memcpy(numbers.data(), &bytes.front(), numbers.size() * sizeof(Number));
     return numbers;
+}
+
+inline bool isFiniteHalf(std::uint16_t half) noexcept {
+    constexpr unsigned exponent = 0x7C00;
+    return (half & exponent) != exponent;
 }
 
 } // namespace lull

@@ -53,8 +53,7 @@ StoredWeights Blobs::read(const BlobRef& blob) const {
         weights.halves = storedNumbers<std::uint16_t>(bytes);
     else
         weights.floats = storedNumbers<float>(bytes);
-    constexpr unsigned halfExponent = 0x7C00;
-    if (std::ranges::any_of(weights.halves, [](unsigned half) { return (half & halfExponent) == halfExponent; }) ||
+    if (!std::ranges::all_of(weights.halves, isFiniteHalf) ||
         !std::ranges::all_of(weights.floats, [](float weight) { return std::isfinite(weight); }))
         throw ModelError(name + " holds a weight that is not finite");
     return weights;

@@ -34,6 +34,11 @@ int blobId(const JsonFields& fields, const char* key) {
     return fields.integer(key, 0, std::numeric_limits<int>::max());
 }
 
+bool hasConvolutionWeights(const JsonFields& layer) {
+    return layer.has("blob_weights") || layer.has("blob_weights_f16") ||
+           layer.object("weights").has("W_f32_compressed_f16");
+}
+
 BlobRef convolutionWeights(const JsonFields& layer, std::size_t count) {
     if (layer.has("blob_weights"))
         return {blobId(layer, "blob_weights"), false, count};

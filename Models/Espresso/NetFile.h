@@ -16,6 +16,7 @@ struct StoredLayer {
 std::vector<StoredLayer> storedLayers(const JsonFields& file);
 
 int blobId(const JsonFields& fields, const char* key);
+bool hasConvolutionWeights(const JsonFields& layer);
 /// Finds them under whichever key the layer uses.
 BlobRef convolutionWeights(const JsonFields& layer, std::size_t count);
 

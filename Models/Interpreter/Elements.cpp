@@ -14,8 +14,7 @@ namespace {
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
 float fromHalf(std::uint16_t half) {
-    constexpr unsigned exponent = 0x7C00;
-    return (half & exponent) == exponent ? infinity : widenHalf(half);
+    return isFiniteHalf(half) ? widenHalf(half) : infinity;
 }
 
 float fromDouble(double value) {

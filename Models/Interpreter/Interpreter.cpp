@@ -33,9 +33,7 @@ Shapes planRun(const Graph& graph, const Shapes& inputs) {
 }
 
 Interpreter::Interpreter(Graph graph, Tensors weights)
-    : graph_(std::move(graph)), weights_(std::move(weights)), lastUses_(lastUses(graph_)) {
-    requireKnownNodes(graph_);
-}
+    : graph_(std::move(graph)), weights_(std::move(weights)), lastUses_(lastUses(graph_)) {}
 
 void Interpreter::prepare(const Tensors& inputs) {
     Shapes given = shapesOf(inputs);

@@ -7,7 +7,7 @@ namespace lull::graph {
 /// Runs a graph layer by layer, as written. It shares no arithmetic with the engine, whose oracle it is.
 class Interpreter {
 public:
-    /// `weights` holds every constant that a node reads. Throws a ModelError if a node is unknown.
+    /// `weights` holds every constant that a node reads.
     Interpreter(Graph graph, Tensors weights);
 
     /// Returns the outputs and the new states. A state that is not given is the last call's, or at first zeros.

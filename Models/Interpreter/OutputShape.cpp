@@ -13,6 +13,10 @@ Size slide(const Window& window, Size size) {
     return room < 0 ? 0 : room / window.stride + 1;
 }
 
+Size spread(const Window& window, Size size) {
+    return (size - 1) * window.stride + window.reach() - window.padBefore - window.padAfter;
+}
+
 class ShapeRule {
 public:
     explicit ShapeRule(const std::vector<Shape>& inputs) : inputs_(inputs), first_(inputs.front()) {}
@@ -30,24 +34,10 @@ public:
         channels = op.transposed ? weights[1] * op.groups : weights[0];
         require(inputs_.size() < 3 || inputs_[2] == Shape{channels}, "one bias for each output channel");
 
-        auto size = shape.end() - std::ssize(op.windows);
-        for (const Window& window : op.windows) {
-            *size = op.transposed ? (*size - 1) * window.stride + window.reach() - window.padBefore - window.padAfter
-                                  : slide(window, *size);
-            require(*size++ > 0, "a larger input");
-        }
-        return shape;
+        return windowed(shape, op.windows, op.transposed ? spread : slide);
     }
 
-    Shape operator()(const Pool& op) const {
-        Shape shape = widened(first_, op.windows.size());
-        auto size = shape.end() - std::ssize(op.windows);
-        for (const Window& window : op.windows) {
-            *size = slide(window, *size);
-            require(*size++ > 0, "a larger input");
-        }
-        return shape;
-    }
+    Shape operator()(const Pool& op) const { return windowed(widened(first_, op.windows.size()), op.windows, slide); }
 
     Shape operator()(const MatrixProduct& op) const {
         Shape left = first_;
@@ -111,10 +101,7 @@ public:
         const Shape input = widened(first_, axes.size());
         checkShape(input);
         require(std::ranges::is_permutation(op.order, axes), "an order that names each axis once");
-        Shape shape = input;
-        const auto moved = std::span(input).last(axes.size());
-        std::ranges::transform(op.order, shape.end() - std::ssize(axes), [&](Size axis) { return moved[axis]; });
-        return shape;
+        return reordered(op, input);
     }
 
     Shape operator()(const InsertAxis& op) const {
@@ -207,6 +194,16 @@ private:
         throw ModelError("it needs " + needed + ", but is given " + given);
     }
 
+    [[nodiscard]] Shape windowed(Shape shape, const std::vector<Window>& windows,
+                                 Size (*rule)(const Window&, Size)) const {
+        auto size = shape.end() - std::ssize(windows);
+        for (const Window& window : windows) {
+            *size = rule(window, *size);
+            require(*size++ > 0, "a larger input");
+        }
+        return shape;
+    }
+
     [[nodiscard]] Shape normalised(Size axis) const {
         const Shape channels{first_[axisIndex(axis, first_)]};
         require(std::count(inputs_.begin() + 1, inputs_.end(), channels) == std::ssize(inputs_) - 1,
@@ -219,6 +216,13 @@ private:
 };
 
 } // namespace
+
+Shape reordered(const Transpose& op, const Shape& byAxis) {
+    Shape result = byAxis;
+    const auto moved = std::span(byAxis).last(op.order.size());
+    std::ranges::transform(op.order, result.end() - std::ssize(moved), [&](Size axis) { return moved[axis]; });
+    return result;
+}
 
 Shape outputShape(const Operation& operation, const std::vector<Shape>& inputs) {
     Shape shape = std::visit(ShapeRule(inputs), operation);

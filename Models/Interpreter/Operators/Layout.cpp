@@ -38,10 +38,7 @@ Tensor compute(const RemoveAxis&, const Call& call) {
 }
 
 Tensor compute(const Transpose& op, const Call& call) {
-    const Shape inputStrides = stridesOf(widened(call.input().shape, op.order.size()));
-    const auto moved = std::span(inputStrides).last(op.order.size());
-    Shape strides = inputStrides;
-    std::ranges::transform(op.order, strides.end() - std::ssize(moved), [&](Size axis) { return moved[axis]; });
+    const Shape strides = reordered(op, stridesOf(widened(call.input().shape, op.order.size())));
     return gather(call.input().values.data(), call.shape, strides, call.shape);
 }
 

@@ -99,8 +99,7 @@ private:
         for (const char* key : {"pad_mode", "pad_value", "pad_fill_mode", "has_batch_norm", "fused_tanh"})
             only(key, 0);
         only("n_parallel", 1);
-        if (!fields_.has("blob_weights") && !fields_.has("blob_weights_f16") &&
-            !fields_.object("weights").has("W_f32_compressed_f16"))
+        if (!espresso::hasConvolutionWeights(fields_))
             throw Unsupported("this kind of weights");
 
         const Size inputs = fields_.integer("K", 1, limits::tensorValues);
