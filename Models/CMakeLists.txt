@@ -5,9 +5,9 @@ add_library(lull_espresso STATIC
 lull_configure(lull_espresso)
 target_link_libraries(lull_espresso PUBLIC lull_engine PRIVATE nlohmann_json::nlohmann_json)
 
-lull_embed(lull_espresso card Model/lull.json)
-lull_embed(lull_espresso graph Model/lull.espresso.net)
-lull_embed(lull_espresso weights Model/lull.espresso.weights)
+lull_embed(lull_espresso card Models/aid-8/lull.json)
+lull_embed(lull_espresso graph Models/aid-8/lull.espresso.net)
+lull_embed(lull_espresso weights Models/aid-8/lull.espresso.weights)
 
 if(LULL_CLI OR LULL_TESTS)
     add_subdirectory(Interpreter)

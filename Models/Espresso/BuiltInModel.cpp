@@ -2,7 +2,7 @@
 
 namespace lull {
 
-// Generated from Resources/Model by Tools/CMake/Embed.cmake.
+// Generated from Resources/Models/aid-8 by Tools/CMake/Embed.cmake.
 namespace embedded {
 std::string_view card() noexcept;
 std::string_view graph() noexcept;

@@ -87,7 +87,7 @@ double timeFloor(const Request& request) {
 
 double timeInterpreter(const Request& request) {
     const auto read = [](const char* name) {
-        return readModelFile(sourceFolder() / "Resources/Model" / name, limits::weightsBytes);
+        return readModelFile(sourceFolder() / "Resources/Models/aid-8" / name, limits::weightsBytes);
     };
     const ModelFiles files{{}, read("lull.espresso.net"), read("lull.espresso.weights")};
     const std::vector<int> delays(builtInModel()->weights().inputs, 0);
@@ -100,7 +100,7 @@ double timeInterpreter(const Request& request) {
 
 double timeLoading(const Request& request) {
     return microseconds(
-        [&] { const Stream stream(loadModel(sourceFolder() / "Resources/Model/lull.json"), request.format); });
+        [&] { const Stream stream(loadModel(sourceFolder() / "Resources/Models/aid-8/lull.json"), request.format); });
 }
 
 double bytesOfStream([[maybe_unused]] const Request& request) {

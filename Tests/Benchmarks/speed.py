@@ -45,7 +45,7 @@ def compare(title, jobs, pairs, rounds):
 
 def checked_twin(lull, folder, hops):
     """A job for the faster of the two layouts, each checked to give our samples."""
-    card, weights = read_model(ROOT / "Resources/Model/lull.json")
+    card, weights = read_model(ROOT / "Resources/Models/aid-8/lull.json")
     source = ROOT / "Tests/Data/Reference/input.wav"
     options = ["--reduction", "60", "--precision", "float", "--overwrite", "--quiet"]
     subprocess.run([lull, source, "-o", folder / "ours.wav", *options], check=True)

@@ -109,7 +109,7 @@ def test_a_wrong_array_is_named(lull, tmp_path, array, expected):
 
 
 def test_part_of_a_hop_is_refused(lull, root):
-    result = model(lull, "inspect", root / "Resources/Model/lull.json", "--shape", "4,50", status=1)
+    result = model(lull, "inspect", root / "Resources/Models/aid-8/lull.json", "--shape", "4,50", status=1)
     assert "multiple of the hop, 40" in result.stderr
 
 

@@ -34,16 +34,16 @@ def passing_on(folder, names):
 
 
 def test_a_card_gives_the_latency_that_the_engine_has(lull, root):
-    facts = inspect(lull, root / "Resources/Model/lull.json")
+    facts = inspect(lull, root / "Resources/Models/aid-8/lull.json")
     assert facts["engine"] == {"accepts": True, "reason": None}
     assert (facts["streaming"]["latency"], facts["streaming"]["sample_rate"]) == (479, 16000)
-    text = model(lull, "inspect", root / "Resources/Model/lull.json").stdout
+    text = model(lull, "inspect", root / "Resources/Models/aid-8/lull.json").stdout
     assert "479 samples, 29.9 ms" in text
     assert "1,784,578" in text
 
 
 def test_it_names_the_layer_that_stops_the_engine(lull, root, tmp_path):
-    graph = json.loads((root / "Resources/Model/lull.espresso.net").read_text())
+    graph = json.loads((root / "Resources/Models/aid-8/lull.espresso.net").read_text())
     changed = next(layer for layer in graph["layers"] if layer.get("mode") == 3)
     changed["mode"] = 0
     facts = inspect(lull, small.write_json(tmp_path / "changed.net", graph))
@@ -53,7 +53,7 @@ def test_it_names_the_layer_that_stops_the_engine(lull, root, tmp_path):
 
 
 def test_states_carry_a_stream_from_one_run_to_the_next(lull, root, tmp_path):
-    card = root / "Resources/Model/lull.json"
+    card = root / "Resources/Models/aid-8/lull.json"
     facts = inspect(lull, card)
     [source], [result] = ([tensor["name"] for tensor in facts[side]] for side in ("inputs", "outputs"))
     audio = np.random.default_rng(0).standard_normal((4, 1200), np.float32)

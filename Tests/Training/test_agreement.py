@@ -13,7 +13,7 @@ from lull_training.restore import read_model
 
 from Tests.Support.measures import snr_db
 
-CARDS = ["Resources/Model/lull.json", "Tests/Data/Reference/reference.json"]
+CARDS = ["Resources/Models/aid-8/lull.json", "Tests/Data/Reference/reference.json"]
 
 
 @pytest.fixture

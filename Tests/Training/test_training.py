@@ -52,7 +52,7 @@ def test_a_killed_run_resumes_and_its_model_runs(root, lull, data, start_python,
     arguments = [
         *arguments_for(data, tmp_path),
         "--start",
-        root / "Resources/Model/lull.json",
+        root / "Resources/Models/aid-8/lull.json",
         "--save-minutes",
         "0.01",
     ]
@@ -76,7 +76,7 @@ def test_a_killed_run_resumes_and_its_model_runs(root, lull, data, start_python,
 def test_two_processes_train_together(root, data, start_python, tmp_path):
     launch = ["torch.distributed.run", "--nproc-per-node", "2", "--rdzv-backend", "c10d", "--rdzv-endpoint"]
     launch += ["127.0.0.1:0", "--local-addr", "127.0.0.1", "-m", "--"]
-    start = ["--start", root / "Resources/Model/lull.json"]
+    start = ["--start", root / "Resources/Models/aid-8/lull.json"]
     job = start_python(*launch, *arguments_for(data, tmp_path), *start, "--minutes", "1e-9")
     output = job.communicate()[0]
     assert job.returncode == 0, output
