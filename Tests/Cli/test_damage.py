@@ -161,7 +161,7 @@ def test_what_cannot_be_cleaned_gets_one_line_and_no_output(run, here, name):
 
 @pytest.mark.parametrize("fault", ["missing", "not a card", "no weights", "truncated", "not finite", "unknown layer"])
 def test_a_bad_model_gets_one_line_and_no_output(run, here, root, fault):
-    shutil.copytree(root / "Resources" / "Model", here / "model")
+    shutil.copytree(root / "Resources" / "Models" / "aid-8", here / "model")
     card = next((here / "model").glob("*.json"))
     graph, weights = (next((here / "model").glob(f"*.espresso.{kind}")) for kind in ("net", "weights"))
     run(write(here / "a.wav"), "--model", card, "-o", "good.wav")
