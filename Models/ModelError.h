@@ -1,29 +1,10 @@
 #pragma once
 
-#include <stdexcept>
-#include <string>
-#include <string_view>
+#include "Base/DataError.h"
 
 namespace lull {
 
 /// A model that cannot be used. The message is one line that names the file and the cause.
-class ModelError : public std::runtime_error {
-public:
-    /// Control characters, which could come from names in a file, are replaced.
-    explicit ModelError(const std::string& message);
-};
-
-/// A name from a file, in quotes and cut to a readable length.
-std::string inQuotes(std::string_view name);
-
-/// Runs `action`, and puts `place` in front of the message of any ModelError.
-template <typename Action>
-auto within(std::string_view place, Action action) {
-    try {
-        return action();
-    } catch (const ModelError& error) {
-        throw ModelError(std::string(place) + ": " + error.what());
-    }
-}
+using ModelError = DataError;
 
 } // namespace lull

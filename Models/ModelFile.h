@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Models/Utf8Path.h"
+#include "Base/Utf8Path.h"
 
 #include <cstddef>
 #include <filesystem>

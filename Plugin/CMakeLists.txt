@@ -1,5 +1,3 @@
-include(CMake/Juce.cmake)
-
 add_library(lull_processor STATIC Parameters.cpp Processor.cpp SignalTap.cpp State.cpp)
 lull_configure(lull_processor)
 target_link_libraries(lull_processor PUBLIC lull_espresso lull_juce nlohmann_json::nlohmann_json)
@@ -50,5 +48,3 @@ foreach(format IN LISTS formats)
         COMMAND ${CMAKE_COMMAND} -E copy_directory "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},JUCE_PLUGIN_ARTEFACT_FILE>>"
             ${PROJECT_BINARY_DIR}/plugins/${bundle_${format}})
 endforeach()
-
-add_subdirectory(${PROJECT_SOURCE_DIR}/Source/App ${PROJECT_BINARY_DIR}/Source/App)

@@ -1,7 +1,7 @@
 #include "Models/Espresso/Blobs.h"
 
+#include "Base/StoredNumbers.h"
 #include "Models/ModelError.h"
-#include "Models/StoredNumbers.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "Models/Espresso/Card.h"
 
+#include "Base/JsonFields.h"
 #include "Engine/Settings.h"
 #include "Models/Espresso/Limits.h"
-#include "Models/JsonFields.h"
 #include "Models/ModelError.h"
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 #include "Models/Espresso/ModelLoader.h"
 
+#include "Base/Fnv1a.h"
 #include "Models/Espresso/Card.h"
 #include "Models/Espresso/GraphReader.h"
 #include "Models/Espresso/Limits.h"
 #include "Models/Espresso/Structure.h"
-#include "Models/Fnv1a.h"
 #include "Models/ModelFile.h"
 
 namespace lull {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Base/JsonFields.h"
 #include "Models/Espresso/Graph.h"
-#include "Models/JsonFields.h"
 
 /// How an .espresso.net file is laid out, whatever its layers mean. Failures are ModelErrors.
 namespace lull::espresso {

@@ -1,8 +1,8 @@
 #include "Models/Interpreter/Elements.h"
 
+#include "Base/StoredNumbers.h"
 #include "Engine/Half.h"
 #include "Models/ModelError.h"
-#include "Models/StoredNumbers.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,6 @@
 #include "Models/Interpreter/NetworkFile.h"
 
+#include "Base/Text.h"
 #include "Models/Espresso/GraphReader.h"
 #include "Models/Espresso/Limits.h"
 #include "Models/Espresso/Structure.h"
@@ -7,7 +8,6 @@
 #include "Models/Interpreter/Readers/Readers.h"
 #include "Models/ModelError.h"
 #include "Models/ModelFile.h"
-#include "Models/Utf8Text.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "Models/Interpreter/Npy.h"
 
+#include "Base/StoredNumbers.h"
 #include "Models/Interpreter/Elements.h"
 #include "Models/Interpreter/Operators/Strided.h"
 #include "Models/ModelError.h"
-#include "Models/StoredNumbers.h"
 
 #include <algorithm>
 #include <charconv>

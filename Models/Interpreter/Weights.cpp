@@ -1,11 +1,11 @@
 #include "Models/Interpreter/Weights.h"
 
+#include "Base/JsonFields.h"
+#include "Base/StoredNumbers.h"
 #include "Models/Espresso/Blobs.h"
 #include "Models/Interpreter/Elements.h"
 #include "Models/Interpreter/Limits.h"
-#include "Models/JsonFields.h"
 #include "Models/ModelError.h"
-#include "Models/StoredNumbers.h"
 
 #include <limits>
 

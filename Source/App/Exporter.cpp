@@ -1,6 +1,6 @@
 #include "Source/App/Exporter.h"
 
-#include "Source/Render/Text.h"
+#include "Base/Text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -58,7 +58,7 @@ void Exporter::run(const std::vector<ExportItem>& items, const RenderOptions& op
             summary = describeSuccess(item, result);
             for (const auto& warning : result.warnings)
                 problems += "\n" + nameOf(item.input) + ": " + warning;
-        } catch (const RenderCancelled&) {
+        } catch (const Cancelled&) {
             problems += "\nCancelled: " + nameOf(item.output) + " was not written.";
             break;
         } catch (const OutputExists&) {

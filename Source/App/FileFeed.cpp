@@ -1,6 +1,6 @@
 #include "Source/App/FileFeed.h"
 
-#include "Source/Render/AudioReader.h"
+#include "Source/AudioFiles/AudioReader.h"
 
 #include <juce_audio_basics/juce_audio_basics.h>
 

@@ -2,7 +2,7 @@
 
 #include "Source/App/Buttons.h"
 #include "Source/App/Paths.h"
-#include "Source/Render/Formats.h"
+#include "Source/AudioFiles/Formats.h"
 
 namespace lull::app {
 namespace {

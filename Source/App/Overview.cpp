@@ -1,7 +1,7 @@
 #include "Source/App/Overview.h"
 
 #include "Engine/AlignedStream.h"
-#include "Source/Render/AudioReader.h"
+#include "Source/AudioFiles/AudioReader.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Source/Render/Text.h"
+#include "Base/Text.h"
 
 #include <juce_core/juce_core.h>
 

@@ -1,7 +1,7 @@
 #include "Source/Cli/Arguments.h"
 
-#include "Source/Render/Formats.h"
-#include "Source/Render/Text.h"
+#include "Base/Text.h"
+#include "Source/AudioFiles/Formats.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -1,9 +1,10 @@
 #include "Source/Cli/Batch.h"
 
+#include "Base/OutputFile.h"
+#include "Source/AudioFiles/Audio.h"
 #include "Source/Cli/Json.h"
 #include "Source/Cli/Report.h"
 #include "Source/Cli/Spectrogram.h"
-#include "Source/Render/OutputFile.h"
 
 #include <atomic>
 #include <thread>
@@ -71,7 +72,7 @@ private:
             return {Status::resumed, {}, {}};
         try {
             return {Status::done, clean(task, renderer), {}};
-        } catch (const RenderCancelled&) {
+        } catch (const Cancelled&) {
             return {Status::cancelled, {}, {}};
         } catch (const OutputExists& error) {
             const char* const advice =
@@ -79,7 +80,7 @@ private:
             return {Status::failed, {}, error.what() + std::string(advice)};
         } catch (const NoAudio& error) {
             return {task.foundInFolder ? Status::passedOver : Status::failed, {}, error.what()};
-        } catch (const RenderError& error) {
+        } catch (const FileError& error) {
             // Ctrl-C reaches the other programs in a pipeline too, and what they then do is no news.
             return {interrupted() ? Status::cancelled : Status::failed, {}, error.what()};
         }
@@ -90,7 +91,7 @@ private:
             std::error_code error;
             fs::create_directories(task.output.parent_path(), error);
             if (error)
-                throw RenderError(task.output, "written", error);
+                throw FileError(task.output, "written", error);
         }
         RenderJob job{task.input, task.output, [&](const RenderProgress& progress) {
                           report_.advance(task, progress);

@@ -1,7 +1,7 @@
 #include "Source/Cli/Json.h"
 
+#include "Base/Text.h"
 #include "Engine/Version.h"
-#include "Source/Render/Text.h"
 
 #include <nlohmann/json.hpp>
 

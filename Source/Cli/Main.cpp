@@ -1,10 +1,10 @@
+#include "Base/Text.h"
 #include "Engine/Version.h"
 #include "Models/Espresso/ModelLoader.h"
 #include "Source/Cli/Batch.h"
 #include "Source/Cli/MicCommand.h"
 #include "Source/Cli/Model/Command.h"
 #include "Source/Cli/Report.h"
-#include "Source/Render/Text.h"
 
 namespace lull::cli {
 
@@ -32,7 +32,7 @@ ExitStatus runClean(const std::vector<std::string>& words) {
     const Plan plan = makePlan(arguments);
     if (plan.tasks.empty() && arguments.shard.count == 1) {
         const auto& place = arguments.inputs.empty() ? arguments.filesFrom : arguments.inputs.front();
-        throw RenderError(place, "holds no recordings; check the path");
+        throw FileError(place, "holds no recordings; check the path");
     }
     if (arguments.render.settings.economy && !model->supportsEconomy()) {
         printProblem("warning: the model " + model->name() + " has no economy mode, so --economy is ignored");

@@ -1,8 +1,8 @@
 #include "Source/Cli/Manifest.h"
 
-#include "Source/Render/FileType.h"
-#include "Source/Render/RenderError.h"
-#include "Source/Render/Text.h"
+#include "Base/FileError.h"
+#include "Base/Text.h"
+#include "Source/AudioFiles/FileType.h"
 
 #include <algorithm>
 
@@ -39,12 +39,12 @@ std::optional<std::string> nameIn(std::string_view line) {
 std::vector<fs::path> readManifest(const fs::path& list) {
     Input input(File::openToRead(list));
     if (const FileType type = recognise(input); type != FileType::unknown)
-        throw RenderError(input.name(), "is a recording, not a list; give it as an input, without --files-from");
+        throw FileError(input.name(), "is a recording, not a list; give it as an input, without --files-from");
     if (input.seekable() && static_cast<std::uint64_t>(input.size()) > maxManifestBytes)
-        throw RenderError(input.name(), "is past the 1 GiB that a list may have; split it");
+        throw FileError(input.name(), "is past the 1 GiB that a list may have; split it");
     std::string text = decodedText(input.take(maxManifestBytes + 1));
     if (text.size() > maxManifestBytes)
-        throw RenderError(input.name(), "is past the 1 GiB that a list may have; split it");
+        throw FileError(input.name(), "is past the 1 GiB that a list may have; split it");
 
     const bool hasNuls = text.find('\0') != std::string::npos;
     if (!hasNuls)

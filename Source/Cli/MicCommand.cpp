@@ -1,9 +1,9 @@
 #include "Source/Cli/MicCommand.h"
 
+#include "Base/Text.h"
 #include "Source/Cli/Arguments.h"
 #include "Source/Cli/Words.h"
 #include "Source/Mic/Microphone.h"
-#include "Source/Render/Text.h"
 
 namespace lull::cli {
 namespace {

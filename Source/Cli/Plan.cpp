@@ -1,10 +1,10 @@
 #include "Source/Cli/Plan.h"
 
-#include "Models/Fnv1a.h"
+#include "Base/Fnv1a.h"
+#include "Base/OutputFile.h"
+#include "Base/Text.h"
+#include "Source/AudioFiles/Formats.h"
 #include "Source/Cli/Manifest.h"
-#include "Source/Render/Formats.h"
-#include "Source/Render/OutputFile.h"
-#include "Source/Render/Text.h"
 
 #include <map>
 #include <set>
@@ -87,7 +87,7 @@ private:
              next.increment(error))
             entries.push_back(next->path());
         if (error)
-            plan_.tasks.push_back({folder, {}, relative, 0, true, RenderError(folder, "read", error).what()});
+            plan_.tasks.push_back({folder, {}, relative, 0, true, FileError(folder, "read", error).what()});
         std::ranges::sort(entries);
 
         openFolders_.push_back(identity);

@@ -22,7 +22,7 @@ struct Plan {
     std::size_t passedOver = 0;
 };
 
-/// Finds the inputs and names their outputs, writing nothing. Throws UsageError and RenderError.
+/// Finds the inputs and names their outputs, writing nothing. Throws UsageError and FileError.
 Plan makePlan(const Arguments& arguments);
 
 } // namespace lull::cli

@@ -1,6 +1,6 @@
 #include "Source/Cli/Report.h"
 
-#include "Source/Render/Text.h"
+#include "Base/Text.h"
 
 #include <cmath>
 #include <cstdio>

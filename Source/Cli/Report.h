@@ -18,7 +18,7 @@ public:
     Report(const Plan& plan, bool quiet);
 
     void advance(const Task& task, const RenderProgress& progress);
-    /// `json`, unless empty, goes to standard output. Throws RenderError if that fails.
+    /// `json`, unless empty, goes to standard output. Throws FileError if that fails.
     void finish(const Task& task, const Outcome& outcome, const std::string& json);
     void summarise();
 

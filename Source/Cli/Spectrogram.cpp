@@ -1,7 +1,7 @@
 #include "Source/Cli/Spectrogram.h"
 
+#include "Base/Text.h"
 #include "Source/Cli/Canvas.h"
-#include "Source/Render/Text.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,9 +1,9 @@
 #include "lull.h"
 
+#include "Base/Utf8Path.h"
 #include "Engine/AlignedStream.h"
 #include "Engine/Version.h"
 #include "Models/Espresso/ModelLoader.h"
-#include "Models/Utf8Path.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,8 +1,8 @@
 #include "Source/Mic/Files.h"
 
-#include "Models/Utf8Path.h"
+#include "Base/Platform/Platform.h"
+#include "Base/Utf8Path.h"
 #include "Source/Mic/Microphone.h"
-#include "Source/Render/Platform/Platform.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,9 +1,9 @@
 #include "Source/Mic/Microphone.h"
 
+#include "Base/Platform/Platform.h"
+#include "Base/Text.h"
 #include "Source/Mic/Files.h"
 #include "Source/Mic/PipeWire.h"
-#include "Source/Render/Platform/Platform.h"
-#include "Source/Render/Text.h"
 
 #include <chrono>
 #include <csignal>

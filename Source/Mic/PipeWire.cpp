@@ -1,7 +1,7 @@
 #include "Source/Mic/PipeWire.h"
 
+#include "Base/Platform/Platform.h"
 #include "Source/Mic/Microphone.h"
-#include "Source/Render/Platform/Platform.h"
 
 #include <nlohmann/json.hpp>
 

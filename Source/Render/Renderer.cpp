@@ -1,10 +1,10 @@
 #include "Source/Render/Renderer.h"
 
-#include "Source/Render/Ffmpeg/Muxer.h"
-#include "Source/Render/OutputFile.h"
-#include "Source/Render/OutputFormat.h"
-#include "Source/Render/Recording.h"
-#include "Source/Render/Text.h"
+#include "Base/OutputFile.h"
+#include "Base/Text.h"
+#include "Source/AudioFiles/Ffmpeg/Muxer.h"
+#include "Source/AudioFiles/OutputFormat.h"
+#include "Source/AudioFiles/Recording.h"
 #include "Source/Render/TrackCleaner.h"
 
 namespace lull {
@@ -38,8 +38,7 @@ public:
         OutputFile output(job.output, options_.overwrite);
         const FileType type = chooseType(job, recording);
         if (output.temporary() == nullptr && type != FileType::wav && type != FileType::raw)
-            throw RenderError(output.file().name(),
-                              "a pipe takes WAV or raw audio; write a file, or pipe WAV to ffmpeg");
+            throw FileError(output.file().name(), "a pipe takes WAV or raw audio; write a file, or pipe WAV to ffmpeg");
         RenderResult result = needsFfmpeg(type) ? writeWithFfmpeg(job, recording, *output.temporary(), type)
                                                 : write(job, recording, output.file(), type);
         output.commit();
@@ -60,8 +59,8 @@ private:
         if (type == FileType::unknown && namedLikeInput)
             type = recording.type() == FileType::other ? FileType::wav : recording.type();
         if (type == FileType::unknown)
-            throw RenderError(job.output,
-                              "its extension names no format that Lull writes; use one such as .wav or .flac");
+            throw FileError(job.output,
+                            "its extension names no format that Lull writes; use one such as .wav or .flac");
         const bool staysRf64 = type == FileType::wav && recording.type() == FileType::rf64 && !isStream(job.output);
         return staysRf64 ? FileType::rf64 : type;
     }
@@ -123,7 +122,7 @@ private:
         }
         muxer.finish(tags, lost_, [&] {
             if (!keepGoing())
-                throw RenderCancelled(recording.name());
+                throw Cancelled(recording.name());
         });
         return result;
     }
@@ -144,12 +143,12 @@ Renderer::~Renderer() = default;
 RenderResult Renderer::render(const RenderJob& job) {
     try {
         return pipeline_->render(job);
-    } catch (const RenderError&) {
+    } catch (const FileError&) {
         throw;
     } catch (const std::bad_alloc&) {
-        throw RenderError(job.input, "there is not enough memory to clean it; close other programs or run fewer jobs");
+        throw FileError(job.input, "there is not enough memory to clean it; close other programs or run fewer jobs");
     } catch (const std::exception& error) {
-        throw RenderError(job.input, error.what());
+        throw FileError(job.input, error.what());
     }
 }
 

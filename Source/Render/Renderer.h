@@ -1,10 +1,10 @@
 #pragma once
 
+#include "Base/FileError.h"
 #include "Engine/Model.h"
 #include "Engine/Settings.h"
-#include "Source/Render/FileType.h"
-#include "Source/Render/Pcm.h"
-#include "Source/Render/RenderError.h"
+#include "Source/AudioFiles/FileType.h"
+#include "Source/AudioFiles/Pcm.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -68,7 +68,7 @@ public:
     ~Renderer();
 
     /// The output has the input's length and alignment, and appears under its name only once it is whole.
-    /// Throws RenderError, or its kinds OutputExists and RenderCancelled.
+    /// Throws FileError, or its kinds OutputExists and Cancelled.
     RenderResult render(const RenderJob& job);
 
 private:

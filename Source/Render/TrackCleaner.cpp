@@ -55,7 +55,7 @@ RenderResult TrackCleaner::clean(const std::filesystem::path& name, Source& sour
             progress.secondsTotal =
                 static_cast<double>(std::max(ended ? 0 : format.frames.value_or(0), result.frames)) / format.sampleRate;
         if (job.progress && !job.progress(progress))
-            throw RenderCancelled(name);
+            throw Cancelled(name);
     }
     isAtRest_ = true;
     sink.finish();
@@ -78,8 +78,8 @@ void TrackCleaner::prepare(const std::filesystem::path& name, const AudioFormat&
     chosen_.clear();
     for (const int channel : options_.onlyChannels) {
         if (channel < 0 || channel >= format.channels)
-            throw RenderError(name, "has no channel " + std::to_string(channel + 1) + "; choose from 1 to " +
-                                        std::to_string(format.channels));
+            throw FileError(name, "has no channel " + std::to_string(channel + 1) + "; choose from 1 to " +
+                                      std::to_string(format.channels));
         chosen_.push_back(static_cast<std::size_t>(channel));
     }
     if (chosen_.empty()) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Engine/AlignedStream.h"
-#include "Source/Render/Audio.h"
+#include "Source/AudioFiles/Audio.h"
 #include "Source/Render/NoiseMeter.h"
 #include "Source/Render/Renderer.h"
 

@@ -3,8 +3,3 @@ lull_add_tests(kernel_tests SOURCES KernelTests.cpp LIBRARIES lull_interpreter)
 lull_add_tests(stream_tests SOURCES StreamTests.cpp ControlTests.cpp)
 lull_add_tests(quality_tests SOURCES QualityTests.cpp)
 lull_add_tests(realtime_tests SOURCES RealtimeTests.cpp)
-
-add_executable(engine_benchmark ../Benchmarks/EngineBenchmark.cpp)
-lull_configure(engine_benchmark)
-target_link_libraries(engine_benchmark PRIVATE lull_test_support lull_interpreter)
-set_target_properties(engine_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests$<0:>")

@@ -1,1 +1,1 @@
-lull_add_fuzzer(fuzz_containers Containers.cpp lull_containers)
+lull_add_fuzzer(fuzz_containers Containers.cpp lull_audio_files)

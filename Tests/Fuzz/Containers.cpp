@@ -1,13 +1,13 @@
 // Takes any bytes through every parser of recordings that we wrote, as a file and as a pipe. What can be read must
 // also be written, and read back the same.
 
-#include "Source/Render/Chunks/FormatChunks.h"
-#include "Source/Render/Chunks/PcmSink.h"
-#include "Source/Render/Chunks/PcmSource.h"
-#include "Source/Render/Codecs/Flac.h"
-#include "Source/Render/Codecs/Mp3.h"
-#include "Source/Render/Codecs/Ogg.h"
-#include "Source/Render/RenderError.h"
+#include "Base/FileError.h"
+#include "Source/AudioFiles/Chunks/FormatChunks.h"
+#include "Source/AudioFiles/Chunks/PcmSink.h"
+#include "Source/AudioFiles/Chunks/PcmSource.h"
+#include "Source/AudioFiles/Codecs/Flac.h"
+#include "Source/AudioFiles/Codecs/Mp3.h"
+#include "Source/AudioFiles/Codecs/Ogg.h"
 
 #include <array>
 #include <cstdlib>
@@ -67,7 +67,7 @@ void writeAndReadBack(Source& source, FileType type) {
         PcmSource again(input, type);
         require(again.format.sampleRate == format.sampleRate && again.format.channels == format.channels);
         require(readAll(again).size() == samples.size());
-    } catch (const RenderError&) {
+    } catch (const FileError&) {
         std::abort();
     }
 }
@@ -106,7 +106,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const auto open : {fileOf, pipeOf}) {
         try {
             parse(open(bytes), size);
-        } catch (const RenderError& error) {
+        } catch (const FileError& error) {
             require(std::string_view(error.what()).find('\n') == std::string_view::npos);
         }
     }

@@ -9,13 +9,8 @@ target_link_libraries(lull_test_hosts PRIVATE PkgConfig::host_libraries ${CMAKE_
 
 # test_lifetime.py runs this, on a display of its own.
 add_executable(lull_lifetime_tests LifetimeTests.cpp)
-target_link_libraries(lull_lifetime_tests PRIVATE lull_test_support)
-add_executable(lull_plugin_benchmark ../Benchmarks/PluginLoad.cpp)
-
-foreach(program lull_lifetime_tests lull_plugin_benchmark)
-    lull_configure(${program})
-    target_link_libraries(${program} PRIVATE lull_test_hosts)
-    add_dependencies(${program} lull_plugin_VST3 lull_plugin_LV2)
-    set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests$<0:>")
-endforeach()
+lull_configure(lull_lifetime_tests)
+target_link_libraries(lull_lifetime_tests PRIVATE lull_test_support lull_test_hosts)
+add_dependencies(lull_lifetime_tests lull_plugin_VST3 lull_plugin_LV2)
+set_target_properties(lull_lifetime_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests$<0:>")
 target_compile_options(lull_lifetime_tests PRIVATE -O0)

@@ -1,7 +1,7 @@
 #include "lull.h"
 
+#include "Base/Utf8Path.h"
 #include "Models/Espresso/ModelLoader.h"
-#include "Models/Utf8Path.h"
 #include "Tests/Support/Signals.h"
 
 #include <catch2/catch.hpp>

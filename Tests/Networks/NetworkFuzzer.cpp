@@ -1,5 +1,6 @@
 // The input is an .npy file; or else five bytes of the inputs' shape, a graph of any format, a zero byte and weights.
 
+#include "Base/Text.h"
 #include "Models/Interpreter/Cost.h"
 #include "Models/Interpreter/Inference.h"
 #include "Models/Interpreter/Interpreter.h"
@@ -7,7 +8,6 @@
 #include "Models/Interpreter/Readers/Readers.h"
 #include "Models/Interpreter/Weights.h"
 #include "Models/ModelError.h"
-#include "Models/Utf8Text.h"
 
 #include <algorithm>
 #include <array>

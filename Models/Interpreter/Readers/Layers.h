@@ -1,8 +1,8 @@
 #pragma once
 
+#include "Base/JsonFields.h"
 #include "Models/Interpreter/Graph.h"
 #include "Models/Interpreter/Limits.h"
-#include "Models/JsonFields.h"
 #include "Models/ModelError.h"
 
 /// What the readers share.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "Base/JsonFields.h"
 #include "Models/Interpreter/Graph.h"
-#include "Models/JsonFields.h"
 
 /// One reader for each format. Each throws a ModelError that names the place at fault.
 namespace lull::graph {

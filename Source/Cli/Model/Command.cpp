@@ -1,10 +1,10 @@
 #include "Source/Cli/Model/Command.h"
 
+#include "Base/Text.h"
 #include "Source/Cli/Model/Dot.h"
 #include "Source/Cli/Model/Run.h"
 #include "Source/Cli/Model/Summary.h"
 #include "Source/Cli/Words.h"
-#include "Source/Render/Text.h"
 
 namespace lull::cli {
 namespace {

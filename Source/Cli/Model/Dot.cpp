@@ -1,6 +1,6 @@
 #include "Source/Cli/Model/Dot.h"
 
-#include "Source/Render/Text.h"
+#include "Base/Text.h"
 
 namespace lull::cli {
 namespace {

@@ -1,10 +1,10 @@
 #include "Source/Cli/Model/Facts.h"
 
+#include "Base/Text.h"
 #include "Models/Interpreter/Readers/Readers.h"
 #include "Models/ModelError.h"
 #include "Source/Cli/Arguments.h"
 #include "Source/Cli/Model/Request.h"
-#include "Source/Render/Text.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "Source/Cli/Model/Request.h"
 
+#include "Base/Text.h"
 #include "Models/ModelError.h"
 #include "Source/Cli/Arguments.h"
-#include "Source/Render/Text.h"
 
 #include <algorithm>
 

@@ -1,5 +1,7 @@
 #include "Source/Cli/Model/Run.h"
 
+#include "Base/OutputFile.h"
+#include "Base/Text.h"
 #include "Models/Interpreter/Cost.h"
 #include "Models/Interpreter/Interpreter.h"
 #include "Models/Interpreter/Limits.h"
@@ -10,8 +12,6 @@
 #include "Models/ModelFile.h"
 #include "Source/Cli/Model/Summary.h"
 #include "Source/Cli/Report.h"
-#include "Source/Render/OutputFile.h"
-#include "Source/Render/Text.h"
 
 #include <algorithm>
 #include <chrono>
@@ -66,13 +66,13 @@ void requireWritable(const Destinations& destinations, const std::vector<fs::pat
                      const ModelRequest& request) {
     std::error_code error;
     if (fs::create_directories(request.outDir, error); error)
-        throw RenderError(request.outDir, "written", error);
+        throw FileError(request.outDir, "written", error);
     for (const auto& [name, path] : destinations) {
         for (const fs::path& source : sources)
             if (fs::equivalent(path, source, error))
                 throw outputIsAnInput(path);
         if (fs::is_regular_file(path, error) && !request.overwrite)
-            throw RenderError(path, "already exists; add --overwrite to replace it");
+            throw FileError(path, "already exists; add --overwrite to replace it");
         if (!isStream(path))
             const OutputFile trial(path, request.overwrite);
     }

@@ -1,6 +1,6 @@
 #include "Source/Cli/Model/Summary.h"
 
-#include "Source/Render/Text.h"
+#include "Base/Text.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <stdexcept>
+#include <string_view>
+#include <system_error>
+
+namespace lull {
+
+/// A file that cannot be read or written. The message is one line of UTF-8: the file, the cause and what to do.
+class FileError : public std::runtime_error {
+public:
+    FileError(const std::filesystem::path& file, std::string_view problem);
+    /// The system would not let the file be `done`: "read" or "written".
+    FileError(const std::filesystem::path& file, std::string_view done, std::error_code cause);
+};
+
+/// The output is already there, and may not be replaced.
+class OutputExists : public FileError {
+public:
+    explicit OutputExists(const std::filesystem::path& file);
+};
+
+/// The user or the caller asked to stop. No output was left behind.
+class Cancelled : public FileError {
+public:
+    explicit Cancelled(const std::filesystem::path& file);
+};
+
+} // namespace lull

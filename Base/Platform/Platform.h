@@ -1,0 +1,144 @@
+#pragma once
+
+// Everything that differs between operating systems. Posix.cpp and Windows.cpp implement it.
+
+#include <compare>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace lull {
+
+/// An unbuffered file, pipe or device. Failures throw FileError with the file's name.
+class File {
+public:
+    /// "-" is standard input.
+    static File openToRead(const std::filesystem::path& path);
+    /// Opens a pipe or a device; "-" is standard output. Ordinary files are written through TemporaryFile.
+    static File openStream(const std::filesystem::path& path);
+
+    File() = default;
+    /// Takes over the descriptor.
+    File(int descriptor, std::filesystem::path name);
+    File(File&& other) noexcept { *this = std::move(other); }
+    File& operator=(File&& other) noexcept {
+        std::swap(descriptor_, other.descriptor_);
+        std::swap(name_, other.name_);
+        std::swap(seekable_, other.seekable_);
+        return *this;
+    }
+    ~File();
+
+    [[nodiscard]] const std::filesystem::path& name() const noexcept { return name_; }
+    void setName(std::filesystem::path name) { name_ = std::move(name); }
+    [[nodiscard]] int descriptor() const noexcept { return descriptor_; }
+    [[nodiscard]] bool seekable() const noexcept { return seekable_; }
+    /// Only for a seekable file.
+    [[nodiscard]] std::int64_t size() const;
+    void seek(std::int64_t position);
+
+    /// Waits for at least one byte, and returns 0 at the end.
+    std::size_t readSome(char* bytes, std::size_t count);
+    void write(std::string_view bytes);
+
+private:
+    int descriptor_ = -1;
+    std::filesystem::path name_;
+    bool seekable_ = false;
+};
+
+/// The ending of a temporary file's name, where it needs one.
+inline constexpr std::string_view temporarySuffix = ".lull-part";
+
+/// A file in the folder of `target` that vanishes unless it is published.
+class TemporaryFile {
+public:
+    enum class Naming {
+        noneIfPossible, ///< not even a killed process leaves such a file behind
+        hidden
+    };
+
+    /// Errors name the target.
+    explicit TemporaryFile(std::filesystem::path target, Naming naming = Naming::noneIfPossible);
+    TemporaryFile(const TemporaryFile&) = delete;
+    TemporaryFile& operator=(const TemporaryFile&) = delete;
+    ~TemporaryFile();
+
+    [[nodiscard]] File& file() noexcept { return file_; }
+    [[nodiscard]] const std::filesystem::path& target() const noexcept { return target_; }
+    /// Where a child process finds it.
+    [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
+
+    /// Makes it the target in one step. Throws OutputExists unless it may replace.
+    void publish(bool replace);
+
+private:
+    std::filesystem::path target_;
+    std::filesystem::path path_;
+    File file_;
+    bool hasName_ = false;
+};
+
+/// A child process, started without a shell and killed if it is not waited for.
+class Process {
+public:
+    /// The first argument is looked up on the PATH. Throws std::system_error if it cannot be started.
+    explicit Process(const std::vector<std::string>& arguments);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    ~Process();
+
+    [[nodiscard]] File& output() noexcept { return output_; }
+    /// Returns whether it succeeded.
+    bool wait();
+    /// The start of what it wrote to standard error. Call wait() first.
+    [[nodiscard]] std::string errors() {
+        std::string text(16384, '\0');
+        errors_.seek(0);
+        text.resize(errors_.readSome(text.data(), text.size()));
+        return text;
+    }
+
+private:
+    std::intptr_t handle_ = 0;
+    File output_;
+    File errors_;
+};
+
+/// The same for every name and link of one file.
+struct FileIdentity {
+    std::uint64_t device = 0;
+    std::uint64_t index = 0;
+
+    auto operator<=>(const FileIdentity&) const = default;
+};
+
+enum class StandardStream { input, output, error };
+
+/// Absent unless the path leads to an ordinary file or a folder. "-" stands for `stream`.
+std::optional<FileIdentity> identify(const std::filesystem::path& path, StandardStream stream = StandardStream::input);
+
+/// Whether this system's usual file systems take two names that differ only in case for the same.
+bool namesIgnoreCase() noexcept;
+
+/// The width in characters, if the stream is a terminal.
+std::optional<int> terminalWidth(StandardStream stream);
+
+/// The cores that this process may use, given its affinity and its container's quota.
+int allowedCores();
+
+/// The program's arguments in UTF-8, without its name.
+std::vector<std::string> programArguments(int count, char** arguments);
+
+/// Turns Ctrl-C and requests to terminate into interrupted(), and a closed pipe into an error. For programs only.
+void catchInterruptions();
+/// Once this is true, a File that waits on a pipe throws Cancelled.
+bool interrupted() noexcept;
+/// Ends the program as the interruption would have, so that a calling script stops too.
+[[noreturn]] void exitInterrupted();
+
+} // namespace lull

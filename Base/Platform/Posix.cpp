@@ -1,0 +1,352 @@
+#include "Base/Platform/Platform.h"
+
+#include "Base/FileError.h"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <cmath>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <mutex>
+#include <thread>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <spawn.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#endif
+
+namespace lull {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+std::atomic<int> caughtSignal = 0;
+
+std::atomic<int> signalCount = 0;
+
+/// Insisting ends the program at once. Twice is not enough, because timeout(1) sends every signal twice.
+void onInterruption(int number) {
+    caughtSignal = number;
+    if (++signalCount >= 2)
+        std::signal(number, SIG_DFL);
+}
+
+std::error_code lastError() {
+    return {errno, std::generic_category()};
+}
+
+int duplicate(int descriptor) {
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 3);
+}
+
+/// Tries hidden names in the folder until `create` succeeds, or fails for another reason than that the name is taken.
+template <typename Create>
+std::optional<fs::path> withHiddenName(const fs::path& folder, Create create) {
+    static std::atomic<unsigned> counter = 0;
+    for (;;) {
+        fs::path name = folder / ("." + std::to_string(getpid()) + "-" + std::to_string(counter++));
+        name += temporarySuffix;
+        if (create(name))
+            return name;
+        if (errno != EEXIST)
+            return std::nullopt;
+    }
+}
+
+/// The tightest CPU quota of this process's control group and its parents, in cores.
+double coreQuota() {
+    double tightest = HUGE_VAL;
+    const auto consider = [&](double quota, double period) {
+        if (quota > 0 && period > 0)
+            tightest = std::min(tightest, quota / period);
+    };
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        if (!line.starts_with("0::/"))
+            continue;
+        for (fs::path group = line.substr(4);; group = group.parent_path()) {
+            double quota = 0;
+            double period = 0;
+            std::ifstream("/sys/fs/cgroup" / group / "cpu.max") >> quota >> period;
+            consider(quota, period);
+            if (!group.has_relative_path())
+                break;
+        }
+    }
+    double quota = 0;
+    double period = 0;
+    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
+    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+    consider(quota, period);
+    return tightest;
+}
+
+} // namespace
+
+File File::openToRead(const fs::path& path) {
+    const int descriptor = path == "-" ? duplicate(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        throw FileError(path, "read", lastError());
+    return {descriptor, path == "-" ? "standard input" : path};
+}
+
+File File::openStream(const fs::path& path) {
+    const int descriptor = path == "-" ? duplicate(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        throw FileError(path, "written", lastError());
+    return {descriptor, path == "-" ? "standard output" : path};
+}
+
+File::File(int descriptor, fs::path name) : descriptor_(descriptor), name_(std::move(name)) {
+    struct stat status{};
+    // A shell may hand over a file that is partly used, or open for appending.
+    seekable_ = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0 &&
+                (fcntl(descriptor, F_GETFL) & O_APPEND) == 0;
+}
+
+File::~File() {
+    if (descriptor_ >= 0)
+        close(descriptor_);
+}
+
+std::int64_t File::size() const {
+    struct stat status{};
+    if (fstat(descriptor_, &status) != 0)
+        throw FileError(name_, "read", lastError());
+    return status.st_size;
+}
+
+void File::seek(std::int64_t position) {
+    if (lseek(descriptor_, position, SEEK_SET) < 0)
+        throw FileError(name_, "read", lastError());
+}
+
+std::size_t File::readSome(char* bytes, std::size_t count) {
+    for (;;) {
+        if (!seekable_) {
+            // The signal may have gone to another thread, so look up now and then.
+            pollfd waiting{descriptor_, POLLIN, 0};
+            const int ready = poll(&waiting, 1, 100);
+            if (interrupted())
+                throw Cancelled(name_);
+            if (ready <= 0)
+                continue;
+        }
+        const ssize_t done = read(descriptor_, bytes, count);
+        if (done >= 0)
+            return static_cast<std::size_t>(done);
+        if (errno != EINTR && errno != EAGAIN)
+            throw FileError(name_, "read", lastError());
+    }
+}
+
+void File::write(std::string_view bytes) {
+    while (!bytes.empty()) {
+        if (!seekable_ && interrupted())
+            throw Cancelled(name_);
+        const ssize_t done = ::write(descriptor_, bytes.data(), bytes.size());
+        if (done >= 0) {
+            bytes.remove_prefix(static_cast<std::size_t>(done));
+        } else if (errno == EAGAIN) {
+            pollfd waiting{descriptor_, POLLOUT, 0};
+            poll(&waiting, 1, 100);
+        } else if (errno != EINTR) {
+            throw FileError(name_, "written", lastError());
+        }
+    }
+}
+
+TemporaryFile::TemporaryFile(fs::path target, [[maybe_unused]] Naming naming) : target_(std::move(target)) {
+    const fs::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
+    int descriptor = -1;
+#ifdef O_TMPFILE
+    if (naming == Naming::noneIfPossible)
+        descriptor = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+    if (descriptor >= 0) {
+        file_ = File(descriptor, target_);
+        path_ = "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(descriptor);
+        // Without /proc, such a file could never be given a name.
+        struct stat status{};
+        if (fstat(descriptor, &status) == 0 && identify(path_) == FileIdentity{status.st_dev, status.st_ino})
+            return;
+    }
+#endif
+    const auto name = withHiddenName(folder, [&](const fs::path& candidate) {
+        descriptor = open(candidate.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
+        return descriptor >= 0;
+    });
+    if (!name)
+        throw FileError(target_, "written", lastError());
+    file_ = File(descriptor, target_);
+    path_ = *name;
+    hasName_ = true;
+}
+
+TemporaryFile::~TemporaryFile() {
+    if (hasName_)
+        unlink(path_.c_str());
+}
+
+void TemporaryFile::publish(bool replace) {
+    struct stat old{};
+    const bool replaces = replace && stat(target_.c_str(), &old) == 0;
+    if (replaces)
+        fchmod(file_.descriptor(), old.st_mode & 0777); // a private file stays private
+    // Waiting for the disk takes about as long as cleaning a short clip. It is skipped where nothing older is at stake
+    // and the file system is local, so that a full disk has shown itself already.
+    constexpr std::int64_t shortFileBytes = 1 << 20;
+    const bool mustFlush = replaces || hasName_ || file_.size() > shortFileBytes;
+    if (mustFlush && fsync(file_.descriptor()) != 0 && errno != EINVAL && errno != ENOTSUP)
+        throw FileError(target_, "written", lastError());
+
+    // Linking, unlike renaming, fails if another program has taken the name meanwhile.
+    const auto linkAs = [&](const fs::path& name) {
+        return linkat(AT_FDCWD, path_.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    };
+    if (linkAs(target_))
+        return;
+    if (!replace && lstat(target_.c_str(), &old) == 0)
+        throw OutputExists(target_);
+    if (!hasName_) {
+        const auto name = withHiddenName(target_.parent_path(), linkAs);
+        if (!name)
+            throw FileError(target_, "written", lastError());
+        path_ = *name;
+        hasName_ = true;
+    }
+    if (rename(path_.c_str(), target_.c_str()) != 0)
+        throw FileError(target_, "written", lastError());
+    hasName_ = false;
+}
+
+Process::Process(const std::vector<std::string>& arguments) {
+    // Until the new descriptors are marked, another thread's child would inherit them.
+    static std::mutex spawning;
+    const std::scoped_lock lock(spawning);
+
+    // Errors go to a file, which never fills up and stalls the child as a second pipe would.
+    std::FILE* const log = std::tmpfile();
+    if (log == nullptr)
+        throw std::system_error(lastError());
+    errors_ = File(duplicate(fileno(log)), arguments.front());
+    std::fclose(log);
+
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0)
+        throw std::system_error(lastError());
+    for (const int end : ends)
+        fcntl(end, F_SETFD, FD_CLOEXEC);
+    output_ = File(ends[0], arguments.front());
+    const File childEnd(ends[1], {});
+
+    std::vector<char*> pointers;
+    pointers.reserve(arguments.size() + 1);
+    for (const auto& argument : arguments)
+        pointers.push_back(const_cast<char*>(argument.c_str()));
+    pointers.push_back(nullptr);
+
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, childEnd.descriptor(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors_.descriptor(), STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    pid_t child = 0;
+    const int failure = posix_spawnp(&child, pointers.front(), &actions, nullptr, pointers.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (failure != 0)
+        throw std::system_error(failure, std::generic_category());
+    handle_ = child;
+}
+
+Process::~Process() {
+    if (handle_ != 0) {
+        kill(static_cast<pid_t>(handle_), SIGKILL);
+        wait();
+    }
+}
+
+bool Process::wait() {
+    int status = -1;
+    while (handle_ != 0 && waitpid(static_cast<pid_t>(handle_), &status, 0) < 0 && errno == EINTR) {
+    }
+    handle_ = 0;
+    return status == 0;
+}
+
+std::optional<FileIdentity> identify(const fs::path& path, StandardStream stream) {
+    struct stat status{};
+    const int result = path == "-" ? fstat(static_cast<int>(stream), &status) : stat(path.c_str(), &status);
+    if (result != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+        return std::nullopt;
+    return FileIdentity{static_cast<std::uint64_t>(status.st_dev), status.st_ino};
+}
+
+bool namesIgnoreCase() noexcept {
+#ifdef __APPLE__
+    return true;
+#else
+    return false;
+#endif
+}
+
+std::optional<int> terminalWidth(StandardStream stream) {
+    if (isatty(static_cast<int>(stream)) == 0)
+        return std::nullopt;
+    winsize size{};
+    return ioctl(static_cast<int>(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+int allowedCores() {
+    double cores = std::thread::hardware_concurrency();
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        cores = CPU_COUNT(&allowed);
+#endif
+    return static_cast<int>(std::max(1.0, std::min(cores, std::ceil(coreQuota()))));
+}
+
+std::vector<std::string> programArguments(int count, char** arguments) {
+    return {arguments + std::min(count, 1), arguments + count};
+}
+
+void catchInterruptions() {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction action{};
+        sigaction(number, nullptr, &action);
+        if (action.sa_handler == SIG_IGN) // as under nohup
+            continue;
+        action.sa_handler = onInterruption;
+        action.sa_flags = 0;
+        sigaction(number, &action, nullptr);
+    }
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGCHLD, SIG_DFL); // an ignored one would hide how ffmpeg ended
+}
+
+bool interrupted() noexcept {
+    return caughtSignal != 0;
+}
+
+void exitInterrupted() {
+    std::signal(caughtSignal, SIG_DFL);
+    std::raise(caughtSignal);
+    std::_Exit(128 + caughtSignal);
+}
+
+} // namespace lull

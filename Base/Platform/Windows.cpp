@@ -1,0 +1,293 @@
+#ifdef _WIN32
+
+#include "Base/Platform/Platform.h"
+
+#include "Base/FileError.h"
+#include "Base/Text.h"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cerrno>
+#include <cstdlib>
+#include <mutex>
+
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#include <windows.h>
+
+#include <shellapi.h>
+
+namespace lull {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr int openFlags = _O_BINARY | _O_NOINHERIT;
+constexpr DWORD shareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+constexpr std::size_t mostAtOnce = 1 << 30;
+
+std::atomic<bool> wasInterrupted = false;
+
+std::error_code lastError() {
+    const DWORD code = GetLastError();
+    if (code == ERROR_BROKEN_PIPE || code == ERROR_NO_DATA)
+        return std::make_error_code(std::errc::broken_pipe);
+    return {static_cast<int>(code), std::system_category()};
+}
+
+HANDLE handleOf(int descriptor) {
+    return reinterpret_cast<HANDLE>(_get_osfhandle(descriptor));
+}
+
+HANDLE handleOf(StandardStream stream) {
+    return handleOf(static_cast<int>(stream));
+}
+
+File fileOf(HANDLE handle, const fs::path& name) {
+    return {_open_osfhandle(reinterpret_cast<std::intptr_t>(handle), openFlags), name};
+}
+
+File openFile(const fs::path& path, StandardStream stream, int mode, const char* standardName, const char* done) {
+    const int descriptor = path == "-" ? _dup(static_cast<int>(stream)) : _wopen(path.c_str(), mode | openFlags);
+    if (descriptor < 0)
+        throw FileError(path, done, {errno, std::generic_category()});
+    return {descriptor, path == "-" ? fs::path(standardName) : path};
+}
+
+/// Creates a file under a name that is not taken, and puts that in `path`.
+HANDLE createIn(const fs::path& folder, DWORD flags, fs::path& path) {
+    static std::atomic<unsigned> counter = 0;
+    for (;;) {
+        path = folder / ("." + std::to_string(GetCurrentProcessId()) + "-" + std::to_string(counter++));
+        path += temporarySuffix;
+        const HANDLE handle =
+            CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, shareAll, nullptr, CREATE_NEW, flags, nullptr);
+        if (handle != INVALID_HANDLE_VALUE || GetLastError() != ERROR_FILE_EXISTS)
+            return handle;
+    }
+}
+
+/// Quotes each argument so that the C runtime of the child splits them as they were.
+std::wstring commandLine(const std::vector<std::string>& arguments) {
+    std::wstring line;
+    for (const std::string& argument : arguments) {
+        line += line.empty() ? L"\"" : L" \"";
+        std::size_t backslashes = 0;
+        for (const wchar_t letter : pathFromUtf8(argument).wstring()) {
+            if (letter == L'"')
+                line.append(backslashes + 1, L'\\');
+            backslashes = letter == L'\\' ? backslashes + 1 : 0;
+            line += letter;
+        }
+        line.append(backslashes, L'\\') += L'"';
+    }
+    return line;
+}
+
+/// Looks on the PATH alone: Windows would also run a program that lies among the recordings.
+fs::path findProgram(const std::string& name) {
+    const wchar_t* const folders = _wgetenv(L"PATH");
+    std::wstring found(32768, L'\0');
+    found.resize(SearchPathW(folders != nullptr ? folders : L"", pathFromUtf8(name).c_str(), L".exe",
+                             static_cast<DWORD>(found.size()), found.data(), nullptr));
+    if (found.empty())
+        throw std::system_error(std::make_error_code(std::errc::no_such_file_or_directory));
+    return found;
+}
+
+BOOL WINAPI onInterruption(DWORD /*event*/) {
+    return wasInterrupted.exchange(true) ? FALSE : TRUE; // a second one ends the program at once
+}
+
+} // namespace
+
+File File::openToRead(const fs::path& path) {
+    return openFile(path, StandardStream::input, _O_RDONLY, "standard input", "read");
+}
+
+File File::openStream(const fs::path& path) {
+    return openFile(path, StandardStream::output, _O_WRONLY, "standard output", "written");
+}
+
+File::File(int descriptor, fs::path name)
+    : descriptor_(descriptor), name_(std::move(name)),
+      seekable_(GetFileType(handleOf(descriptor)) == FILE_TYPE_DISK && _telli64(descriptor) == 0) {}
+
+File::~File() {
+    if (descriptor_ >= 0)
+        _close(descriptor_);
+}
+
+std::int64_t File::size() const {
+    LARGE_INTEGER size{};
+    if (GetFileSizeEx(handleOf(descriptor_), &size) == 0)
+        throw FileError(name_, "read", lastError());
+    return size.QuadPart;
+}
+
+void File::seek(std::int64_t position) {
+    if (_lseeki64(descriptor_, position, SEEK_SET) < 0)
+        throw FileError(name_, "read", lastError());
+}
+
+std::size_t File::readSome(char* bytes, std::size_t count) {
+    DWORD done = 0;
+    if (ReadFile(handleOf(descriptor_), bytes, static_cast<DWORD>(std::min(count, mostAtOnce)), &done, nullptr) == 0 &&
+        GetLastError() != ERROR_BROKEN_PIPE)
+        throw FileError(name_, "read", lastError());
+    if (!seekable_ && interrupted())
+        throw Cancelled(name_);
+    return done;
+}
+
+void File::write(std::string_view bytes) {
+    for (DWORD done = 0; !bytes.empty(); bytes.remove_prefix(done)) {
+        const auto count = static_cast<DWORD>(std::min(bytes.size(), mostAtOnce));
+        if (WriteFile(handleOf(descriptor_), bytes.data(), count, &done, nullptr) == 0)
+            throw FileError(name_, "written", lastError());
+    }
+}
+
+TemporaryFile::TemporaryFile(fs::path target, Naming /*naming*/) : target_(std::move(target)) {
+    const HANDLE handle = createIn(target_.parent_path(), FILE_ATTRIBUTE_NORMAL, path_);
+    if (handle == INVALID_HANDLE_VALUE)
+        throw FileError(target_, "written", lastError());
+    file_ = fileOf(handle, target_);
+    hasName_ = true;
+}
+
+TemporaryFile::~TemporaryFile() {
+    file_ = File();
+    if (hasName_)
+        DeleteFileW(path_.c_str());
+}
+
+void TemporaryFile::publish(bool replace) {
+    if (FlushFileBuffers(handleOf(file_.descriptor())) == 0)
+        throw FileError(target_, "written", lastError());
+    file_ = File();
+    if (MoveFileExW(path_.c_str(), target_.c_str(), replace ? MOVEFILE_REPLACE_EXISTING : 0) == 0) {
+        if (GetLastError() == ERROR_ALREADY_EXISTS)
+            throw OutputExists(target_);
+        throw FileError(target_, "written", lastError());
+    }
+    hasName_ = false;
+}
+
+Process::Process(const std::vector<std::string>& arguments) {
+    // While the child's handles can be inherited, another thread's child would get them too.
+    static std::mutex spawning;
+    const std::scoped_lock lock(spawning);
+
+    fs::path logPath;
+    const HANDLE log = createIn(fs::temp_directory_path(), FILE_FLAG_DELETE_ON_CLOSE, logPath);
+    if (log == INVALID_HANDLE_VALUE)
+        throw std::system_error(lastError());
+    errors_ = fileOf(log, arguments.front());
+    HANDLE ours = nullptr;
+    HANDLE theirs = nullptr;
+    if (CreatePipe(&ours, &theirs, nullptr, 65536) == 0)
+        throw std::system_error(lastError());
+    output_ = fileOf(ours, arguments.front());
+    const File childEnd = fileOf(theirs, {});
+
+    const fs::path program = findProgram(arguments.front());
+    std::wstring line = commandLine(arguments);
+    STARTUPINFOW startup{};
+    startup.cb = sizeof startup;
+    startup.dwFlags = STARTF_USESTDHANDLES;
+    startup.hStdOutput = theirs;
+    startup.hStdError = log;
+    PROCESS_INFORMATION child{};
+    SetHandleInformation(theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    SetHandleInformation(log, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    if (CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW, nullptr, nullptr,
+                       &startup, &child) == 0)
+        throw std::system_error(lastError());
+    SetHandleInformation(log, HANDLE_FLAG_INHERIT, 0);
+    CloseHandle(child.hThread);
+    handle_ = reinterpret_cast<std::intptr_t>(child.hProcess);
+}
+
+Process::~Process() {
+    if (handle_ != 0) {
+        TerminateProcess(reinterpret_cast<HANDLE>(handle_), 1);
+        wait();
+    }
+}
+
+bool Process::wait() {
+    DWORD status = 1;
+    if (const auto child = reinterpret_cast<HANDLE>(std::exchange(handle_, 0))) {
+        WaitForSingleObject(child, INFINITE);
+        GetExitCodeProcess(child, &status);
+        CloseHandle(child);
+    }
+    return status == 0;
+}
+
+std::optional<FileIdentity> identify(const fs::path& path, StandardStream stream) {
+    const bool isStandard = path == "-";
+    const HANDLE handle = isStandard ? handleOf(stream)
+                                     : CreateFileW(path.c_str(), 0, shareAll, nullptr, OPEN_EXISTING,
+                                                   FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+    if (handle == INVALID_HANDLE_VALUE)
+        return std::nullopt;
+    BY_HANDLE_FILE_INFORMATION facts{};
+    const bool known = GetFileType(handle) == FILE_TYPE_DISK && GetFileInformationByHandle(handle, &facts) != 0;
+    if (!isStandard)
+        CloseHandle(handle);
+    if (!known)
+        return std::nullopt;
+    return FileIdentity{facts.dwVolumeSerialNumber, std::uint64_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow};
+}
+
+bool namesIgnoreCase() noexcept {
+    return true;
+}
+
+std::optional<int> terminalWidth(StandardStream stream) {
+    DWORD mode = 0;
+    if (GetConsoleMode(handleOf(stream), &mode) == 0)
+        return std::nullopt;
+    CONSOLE_SCREEN_BUFFER_INFO screen{};
+    return GetConsoleScreenBufferInfo(handleOf(stream), &screen) != 0 ? screen.srWindow.Right - screen.srWindow.Left + 1
+                                                                      : 80;
+}
+
+int allowedCores() {
+    DWORD_PTR allowed = 0;
+    DWORD_PTR present = 0;
+    const bool isRestricted =
+        GetProcessAffinityMask(GetCurrentProcess(), &allowed, &present) != 0 && allowed != present;
+    return isRestricted ? std::popcount(allowed) : static_cast<int>(GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
+}
+
+std::vector<std::string> programArguments(int count, char** /*arguments*/) {
+    SetConsoleOutputCP(CP_UTF8);
+    wchar_t** const wide = CommandLineToArgvW(GetCommandLineW(), &count);
+    std::vector<std::string> words;
+    for (int i = 1; wide != nullptr && i < count; ++i)
+        words.push_back(utf8(wide[i]));
+    LocalFree(wide);
+    return words;
+}
+
+void catchInterruptions() {
+    SetConsoleCtrlHandler(onInterruption, TRUE);
+}
+
+bool interrupted() noexcept {
+    return wasInterrupted;
+}
+
+void exitInterrupted() {
+    ExitProcess(CONTROL_C_EXIT);
+}
+
+} // namespace lull
+
+#endif

@@ -1,0 +1,32 @@
+# Provides lull::NAME from pkg-config's MODULE, or else from the TARGET of the CMake PACKAGE, as vcpkg installs it.
+find_package(PkgConfig QUIET)
+function(lull_find_library name module version package target)
+    if(PKG_CONFIG_FOUND AND NOT MSVC)
+        pkg_check_modules(${name} QUIET IMPORTED_TARGET GLOBAL ${module}>=${version})
+    endif()
+    if(TARGET PkgConfig::${name})
+        set(target PkgConfig::${name})
+    else()
+        find_package(${package} CONFIG QUIET)
+    endif()
+    if(NOT TARGET ${target})
+        message(FATAL_ERROR "${module} ${version} or later was not found. Tools/Packages/cli.apt lists what to install.")
+    endif()
+    add_library(lull::${name} INTERFACE IMPORTED GLOBAL)
+    target_link_libraries(lull::${name} INTERFACE ${target})
+endfunction()
+
+lull_find_library(sndfile sndfile 1.1.0 SndFile SndFile::sndfile)
+lull_find_library(mpg123 libmpg123 1.28 mpg123 MPG123::libmpg123)
+lull_find_library(ogg ogg 1.3 Ogg Ogg::ogg)
+lull_find_library(taglib taglib 1.11 taglib TagLib::tag)
+
+add_library(lull_audio_files STATIC
+    Audio.cpp AudioReader.cpp Formats.cpp Input.cpp OutputFormat.cpp Pcm.cpp Recording.cpp
+    Chunks/ChunkReader.cpp Chunks/FormatChunks.cpp Chunks/PcmSink.cpp Chunks/PcmSource.cpp
+    Codecs/Flac.cpp Codecs/Mp3.cpp Codecs/Ogg.cpp Codecs/Sndfile.cpp
+    Ffmpeg/Command.cpp Ffmpeg/Decoder.cpp Ffmpeg/Muxer.cpp Ffmpeg/Probe.cpp
+    Metadata/ChunkTags.cpp Metadata/Metadata.cpp Metadata/TagBlocks.cpp)
+lull_configure(lull_audio_files)
+target_compile_definitions(lull_audio_files PRIVATE _FILE_OFFSET_BITS=64)
+target_link_libraries(lull_audio_files PUBLIC lull_base PRIVATE lull::mpg123 lull::ogg lull::sndfile lull::taglib)

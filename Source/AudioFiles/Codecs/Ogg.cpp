@@ -1,0 +1,176 @@
+#include "Source/AudioFiles/Codecs/Ogg.h"
+
+#include <ogg/ogg.h>
+
+#include <new>
+
+namespace lull {
+
+namespace {
+
+constexpr std::string_view vorbisCommentStart = "\x03vorbis";
+constexpr std::string_view opusCommentStart = "OpusTags";
+
+std::string_view view(const unsigned char* bytes, long count) {
+    return {reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(count)};
+}
+
+/// Splits bytes into pages.
+class Pages {
+public:
+    Pages() { ogg_sync_init(&state_); }
+    Pages(const Pages&) = delete;
+    Pages& operator=(const Pages&) = delete;
+    ~Pages() { ogg_sync_clear(&state_); }
+
+    void add(std::string_view bytes) {
+        char* const buffer = ogg_sync_buffer(&state_, static_cast<long>(bytes.size()));
+        if (buffer == nullptr)
+            throw std::bad_alloc();
+        ogg_sync_wrote(&state_, static_cast<long>(bytes.copy(buffer, bytes.size())));
+    }
+
+    /// Passes over damage, which shows as a jump in the pages' numbers.
+    bool next(ogg_page& page) {
+        int result = 0;
+        while ((result = ogg_sync_pageout(&state_, &page)) < 0) {
+        }
+        return result > 0;
+    }
+
+private:
+    ogg_sync_state state_{};
+};
+
+/// Joins pages into packets, or lays packets out on pages.
+struct Packets {
+    explicit Packets(int serial = 0) { ogg_stream_init(&state, serial); }
+    Packets(const Packets&) = delete;
+    Packets& operator=(const Packets&) = delete;
+    ~Packets() { ogg_stream_clear(&state); }
+
+    void add(ogg_page& page) {
+        if (ogg_page_bos(&page) != 0)
+            ogg_stream_reset_serialno(&state, ogg_page_serialno(&page));
+        ogg_stream_pagein(&state, &page);
+    }
+
+    ogg_stream_state state{};
+};
+
+int headerCount(std::string_view codec) {
+    return codec == "opus" ? 2 : 3;
+}
+
+/// The encoder picks its serial number at random. This one makes the same input give the same file.
+int serialFor(const AudioFormat& format, std::string_view comments) {
+    auto hash = static_cast<std::uint32_t>(format.frames.value_or(0));
+    for (const char byte : comments)
+        hash = hash * 31 + static_cast<unsigned char>(byte);
+    return static_cast<int>(hash & 0x7FFFFFFF);
+}
+
+class OggOutput : public EncodedOutput {
+public:
+    OggOutput(File& file, const AudioFormat& format, std::string_view comments)
+        : file_(file), headersLeft_(headerCount(format.codec)), serial_(serialFor(format, comments)), written_(serial_),
+          comments_(format.codec == "opus" ? std::string(opusCommentStart).append(comments)
+                                           : std::string(vorbisCommentStart).append(comments).append("\x01")) {}
+
+    void write(std::int64_t /*position*/, std::string_view bytes) override {
+        pages_.add(bytes);
+        for (ogg_page page; pages_.next(page);) {
+            if (headersLeft_ > 0)
+                rewriteHeaders(page);
+            else
+                writePage(page);
+        }
+    }
+
+    void finish() override {}
+
+private:
+    void rewriteHeaders(ogg_page& page) {
+        read_.add(page);
+        for (ogg_packet packet; ogg_stream_packetout(&read_.state, &packet) > 0; --headersLeft_) {
+            if (packet.packetno == 1) {
+                packet.packet = reinterpret_cast<unsigned char*>(comments_.data());
+                packet.bytes = static_cast<long>(comments_.size());
+            }
+            packet.granulepos = 0;
+            ogg_stream_packetin(&written_.state, &packet);
+        }
+        for (ogg_page header; ogg_stream_flush(&written_.state, &header) != 0;)
+            writePage(header);
+    }
+
+    void writePage(ogg_page& page) {
+        constexpr int serialOffset = 14;
+        std::ranges::copy(little(serial_, 4) + little(pageNumber_++, 4), page.header + serialOffset);
+        ogg_page_checksum_set(&page);
+        file_.write(view(page.header, page.header_len));
+        file_.write(view(page.body, page.body_len));
+    }
+
+    File& file_;
+    int headersLeft_;
+    int serial_;
+    std::uint32_t pageNumber_ = 0;
+    Pages pages_;
+    Packets read_;
+    Packets written_;
+    std::string comments_;
+};
+
+void readHeader(const ogg_packet& packet, OggSummary& summary) {
+    const std::string_view bytes = view(packet.packet, packet.bytes);
+    if (packet.packetno == 0 && bytes.starts_with("OpusHead")) {
+        summary.codec = "opus";
+    } else if (packet.packetno == 0 && bytes.starts_with("\x01vorbis")) {
+        summary.codec = "vorbis";
+        summary.nominalBitRate = static_cast<int>(ByteReader(slice(bytes, 20), Endian::little).u32());
+    } else if (packet.packetno == 1) {
+        summary.comments = slice(bytes, (summary.codec == "opus" ? opusCommentStart : vorbisCommentStart).size());
+        if (summary.codec == "vorbis" && !summary.comments.empty())
+            summary.comments.pop_back(); // the framing bit
+    }
+}
+
+} // namespace
+
+OggSummary summariseOgg(Input& input) {
+    OggSummary summary;
+    Pages pages;
+    Packets packets;
+    int headers = 0;
+    std::optional<long> lastNumber;
+    const std::int64_t start = input.position();
+    for (std::string bytes; !(bytes = input.take(65536)).empty();) {
+        pages.add(bytes);
+        for (ogg_page page; pages.next(page);) {
+            if (lastNumber && ogg_page_bos(&page) != 0)
+                return {};
+            summary.hasGaps = summary.hasGaps || (lastNumber && ogg_page_pageno(&page) != *lastNumber + 1);
+            summary.hasEnd = ogg_page_eos(&page) != 0;
+            lastNumber = ogg_page_pageno(&page);
+            if (headers >= headerCount(summary.codec)) {
+                summary.audioBytes += page.header_len + page.body_len;
+                continue;
+            }
+            if (static_cast<std::size_t>(input.position() - start) > maxMetadataBytes)
+                throwDamaged(input.name(), "its header does not end");
+            packets.add(page);
+            for (ogg_packet packet; ogg_stream_packetout(&packets.state, &packet) > 0; ++headers)
+                readHeader(packet, summary);
+        }
+    }
+    if (headers < headerCount(summary.codec))
+        throwDamaged(input.name(), "it ends before its audio begins");
+    return summary;
+}
+
+std::unique_ptr<EncodedOutput> oggOutput(File& file, const AudioFormat& format, std::string_view comments) {
+    return std::make_unique<OggOutput>(file, format, comments);
+}
+
+} // namespace lull

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "Source/AudioFiles/Codecs/Sndfile.h"
+
+namespace lull {
+
+/// What libsndfile does not tell about an Ogg file.
+struct OggSummary {
+    /// "vorbis" or "opus". Empty for any other codec, and for a file of several streams, of which libsndfile would
+    /// read only the first.
+    std::string codec;
+    std::string comments;
+    int nominalBitRate = 0;
+    std::int64_t audioBytes = 0;
+    bool hasEnd = false;
+    bool hasGaps = false;
+};
+
+/// Reads the input to its end.
+OggSummary summariseOgg(Input& input);
+
+/// Writes an encoder's Vorbis or Opus stream with these comments.
+std::unique_ptr<EncodedOutput> oggOutput(File& file, const AudioFormat& format, std::string_view comments);
+
+} // namespace lull

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "Base/Platform/Platform.h"
+
+#include <functional>
+#include <memory>
+
+namespace lull {
+
+/// A run of ffmpeg or ffprobe on behalf of one of the user's files, which its errors name.
+class Command {
+public:
+    Command(const char* program, std::filesystem::path subject);
+
+    Command& add(std::initializer_list<std::string> arguments);
+    /// A user's file: it is never taken for an option or a protocol, nor for a playlist that leads to other files.
+    Command& addRecording(const std::filesystem::path& file);
+    /// A file of our own making.
+    Command& addInput(const char* format, const std::filesystem::path& file);
+    Command& addOutput(const char* format, const std::filesystem::path& file);
+
+    /// Returns its standard output. Throws FileError, saying how to install it, if it is missing.
+    File& start();
+    /// Waits for it, and throws FileError, with `advice`, if it failed. Returns its first complaint, if any.
+    std::string finish(std::string_view failure, std::string_view advice);
+
+    /// Runs it, showing `consume` each piece of its output.
+    void run(const std::function<void(std::string_view)>& consume, std::string_view failure, std::string_view advice);
+    /// Runs it to read from the subject, and returns its output.
+    std::string read();
+
+    static std::string urlOf(const std::filesystem::path& file);
+
+private:
+    std::filesystem::path subject_;
+    std::vector<std::string> arguments_;
+    std::unique_ptr<Process> process_;
+};
+
+inline constexpr std::string_view ffmpegCannotRead = "cannot be read by ffmpeg";
+inline constexpr std::string_view ffmpegReadingAdvice = "it may be damaged, so copy or export it again";
+
+} // namespace lull

@@ -1,0 +1,258 @@
+#include "Source/AudioFiles/Ffmpeg/Muxer.h"
+
+#include "Base/Text.h"
+#include "Source/AudioFiles/Chunks/FormatChunks.h"
+#include "Source/AudioFiles/Chunks/PcmSink.h"
+#include "Source/AudioFiles/Ffmpeg/Command.h"
+#include "Source/AudioFiles/OutputFormat.h"
+
+namespace lull {
+
+namespace {
+
+constexpr int aacRunIn = 1024;
+constexpr double opusDelaySeconds = 0.0065;
+
+std::string encoderOf(const std::string& codec) {
+    if (codec == "mp3")
+        return "libmp3lame";
+    return codec == "opus" || codec == "vorbis" ? "lib" + codec : codec;
+}
+
+const char* muxerOf(FileType type) {
+    switch (type) {
+    case FileType::m4a:
+        return "ipod";
+    case FileType::mov:
+        return "mov";
+    case FileType::matroska:
+        return "matroska";
+    case FileType::webm:
+        return "webm";
+    default:
+        return "mp4";
+    }
+}
+
+std::string escaped(std::string_view text) {
+    std::string result;
+    for (const char letter : untilNul(text)) {
+        if (std::string_view("=;#\\\n\r").find(letter) != std::string_view::npos)
+            result += '\\';
+        result += letter;
+    }
+    // Some versions take even an escaped backslash before the newline to continue the line.
+    return result.ends_with('\\') ? result + ' ' : result;
+}
+
+/// The fields and markers in ffmpeg's metadata format.
+std::string metadataFile(const Tags& tags, const AudioFormat& format) {
+    std::string text = ";FFMETADATA1\n";
+    for (const auto& [name, value] : tags.fields)
+        text += escaped(ffmpegName(name)) + "=" + escaped(value) + "\n";
+    std::vector<Marker> markers = tags.markers;
+    std::ranges::sort(markers, {}, &Marker::frame);
+    for (std::size_t i = 0; i < markers.size(); ++i) {
+        const std::int64_t start = markers[i].frame;
+        const std::int64_t end = i + 1 < markers.size() ? markers[i + 1].frame : format.frames.value_or(start);
+        text += "[CHAPTER]\nTIMEBASE=1/" + std::to_string(format.sampleRate) + "\nSTART=" + std::to_string(start) +
+                "\nEND=" + std::to_string(std::max(start, end)) + "\ntitle=" + escaped(markers[i].label) + "\n";
+    }
+    return text;
+}
+
+} // namespace
+
+Muxer::Muxer(TemporaryFile& output, FileType type, const Probe* original)
+    : output_(output), type_(type), original_(original != nullptr && original->hasTimeline() ? original : nullptr) {
+    if (original_ != nullptr)
+        audioTracks_ = original_->tracksOf("audio");
+    else // find out that ffmpeg is missing before the work, not after
+        Command("ffmpeg", output_.file().name()).add({"-version"}).read();
+}
+
+bool Muxer::losesEncoderDelay() const noexcept {
+    return isMatroska() && (original_ == nullptr || !original_->knowsEncoderDelay);
+}
+
+double Muxer::startTime(std::size_t number) const {
+    // Players take Opus's delay off its timestamps, to which old versions do not add it.
+    const bool comesEarly = losesEncoderDelay() && audio_[number].format.codec == "opus";
+    return firstSampleTime(*original_, audioTracks_[number]) + (comesEarly ? opusDelaySeconds : 0);
+}
+
+bool Muxer::canStore(const std::string& codec) const {
+    if (codec == "opus")
+        return type_ != FileType::m4a && type_ != FileType::mov;
+    if (codec == "vorbis" || type_ == FileType::webm)
+        return codec == "vorbis" && isMatroska();
+    if (codec == "aac" || codec == "mp3" || codec == "ac3" || codec == "eac3")
+        return !losesEncoderDelay() && (codec == "aac" || type_ != FileType::m4a);
+    if (codec.starts_with("pcm_"))
+        return sampleFormatNamed(std::string_view(codec).substr(4)) && (isMatroska() || type_ == FileType::mov);
+    return codec == "alac" || (codec == "flac" && isMatroska());
+}
+
+std::string Muxer::defaultCodec(const AudioFormat& format) const {
+    if (type_ == FileType::webm)
+        return "opus";
+    const std::string pcm = "pcm_" + nameOf(storedAs(FileType::wav, format.samples));
+    if (type_ == FileType::matroska)
+        return format.samples.bytes <= 3 && format.channels <= 8 ? "flac" : pcm;
+    return type_ == FileType::mov && !format.lossy ? pcm : "aac";
+}
+
+std::unique_ptr<Sink> Muxer::addAudio(AudioFormat& format, Warnings& warnings) {
+    Audio audio;
+    audio.dropsRunIn = type_ == FileType::matroska && format.codec == "aac" && original_ != nullptr &&
+                       original_->container == "matroska" && losesEncoderDelay();
+    const std::string codec = audio.dropsRunIn || canStore(format.codec) ? format.codec : defaultCodec(format);
+    if (original_ != nullptr && codec != format.codec)
+        warnings.push_back(recoded(format.codec, codec));
+    const int rate = nearestRate(codec, format.sampleRate);
+    if (rate != format.sampleRate)
+        warnings.push_back(resampled(codec, format.sampleRate, rate));
+    format = encodedAs(codec, format, warnings);
+    format.samples = storedAs(FileType::wav, format.lossy ? SampleFormat::floating(32) : format.samples);
+
+    TemporaryFile& part = parts_.emplace_back(output_.target());
+    audio.file = part.path();
+    audio.format = format;
+    audio_.push_back(audio);
+    return std::make_unique<PcmSink>(part.file(), FileType::wav, format, std::vector<Chunk>());
+}
+
+std::filesystem::path Muxer::store(std::string_view bytes) {
+    TemporaryFile& part = parts_.emplace_back(output_.target());
+    part.file().write(bytes);
+    return part.path();
+}
+
+void Muxer::encodeAudio(Command& command, std::size_t number, const std::string& stream) const {
+    const AudioFormat& format = audio_[number].format;
+    command.add({"-map", std::to_string(number) + ":0", "-c:" + stream, encoderOf(format.codec), "-ar:" + stream,
+                 std::to_string(nearestRate(format.codec, format.sampleRate))});
+    if (audio_[number].dropsRunIn)
+        command.add({"-filter:" + stream, "atrim=start_sample=" + std::to_string(aacRunIn)});
+    if (format.codec == "vorbis") {
+        // It refuses bit rates outside a narrow range, but takes any quality.
+        const double bitsPerSample = static_cast<double>(format.bitRate) / format.sampleRate / format.channels;
+        command.add({"-q:" + stream, fixed(std::clamp(3 + 2.5 * bitsPerSample, 5.0, 10.0), 1)});
+    } else if (format.lossy) {
+        const bool isVariable = format.codec == "aac" || format.codec == "opus";
+        const double rate = (isVariable && format.keepsBitRate ? variableRateMargin : 1) * format.bitRate;
+        const double most = format.codec == "opus" ? 256000.0 * format.channels : rate;
+        command.add({"-b:" + stream, fixed(std::clamp(rate, std::min(24000.0, most), most), 0)});
+    }
+}
+
+bool Muxer::canCopy(const Track& track) const {
+    const bool sameFamily = isMatroska() == (original_->container == "matroska");
+    if (track.kind == "video")
+        return type_ != FileType::m4a;
+    if (track.kind == "subtitle")
+        return sameFamily && (type_ != FileType::webm || track.codec == "webvtt");
+    return track.kind == "attachment" && type_ == FileType::matroska;
+}
+
+/// Returns how many streams the output then has.
+int Muxer::mapTracks(Command& command, std::vector<std::string>& lost) const {
+    if (original_ == nullptr) {
+        encodeAudio(command, 0, "0");
+        return 1;
+    }
+    int count = 0;
+    std::size_t nextAudio = 0;
+    const std::string input = std::to_string(audio_.size());
+    for (const Track& track : original_->tracks) {
+        const std::string stream = std::to_string(count);
+        if (track.kind == "audio") {
+            encodeAudio(command, nextAudio++, stream);
+        } else if (canCopy(track)) {
+            command.add({"-map", input + ":" + std::to_string(track.index), "-c:" + stream, "copy"});
+        } else {
+            if (const std::string name = describeLost(track); !name.empty())
+                lost.push_back(name);
+            continue;
+        }
+        command.add({"-map_metadata:s:" + stream, input + ":s:" + std::to_string(track.index), "-disposition:" + stream,
+                     track.disposition});
+        ++count;
+    }
+    return count;
+}
+
+void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::function<void()>& keepGoing) {
+    // The inputs are the audio tracks, then the original or its metadata, then the cover art.
+    Command command("ffmpeg", output_.file().name());
+    command.add({"-copyts", "-progress", "pipe:1"});
+    for (std::size_t i = 0; i < audio_.size(); ++i) {
+        if (original_ != nullptr)
+            command.add({"-itsoffset", fixed(startTime(i), 6)});
+        command.addInput("wav", audio_[i].file);
+    }
+    if (original_ != nullptr)
+        command.addRecording(original_->file);
+    else
+        command.addInput("ffmetadata", store(metadataFile(tags, audio_.front().format)));
+
+    std::vector<const Picture*> covers;
+    for (const Picture& picture : tags.pictures)
+        if (type_ != FileType::webm && type_ != FileType::mov &&
+            (picture.data.starts_with("\x89PNG") || picture.data.starts_with("\xFF\xD8")))
+            covers.push_back(&picture);
+    const auto isPng = [](const Picture* cover) { return cover->data.starts_with("\x89PNG"); };
+    if (!isMatroska())
+        for (const Picture* cover : covers)
+            command.addInput(isPng(cover) ? "png_pipe" : "jpeg_pipe", store(cover->data));
+
+    int streams = mapTracks(command, lost);
+    for (std::size_t i = 0; i < covers.size(); ++i) {
+        const std::string stream = std::to_string(streams++);
+        const std::string kind = isPng(covers[i]) ? "png" : "jpeg";
+        if (isMatroska())
+            command.add({"-attach", Command::urlOf(store(covers[i]->data)), "-metadata:s:" + stream,
+                         "mimetype=image/" + kind, "-metadata:s:" + stream, "filename=cover." + kind});
+        else
+            command.add({"-map", std::to_string(audio_.size() + 1 + i) + ":0", "-c:" + stream, "copy",
+                         "-disposition:" + stream, "attached_pic"});
+    }
+
+    const std::string described = std::to_string(audio_.size());
+    command.add({"-map_metadata", described, "-map_chapters", described, "-fflags", "+bitexact"});
+    for (const auto& [name, value] : tags.fields)
+        if (original_ == nullptr && value.ends_with('\\')) // see escaped()
+            command.add({"-metadata", ffmpegName(name) + "=" + value});
+    if (!isMatroska()) {
+        // Phones name their tags as in com.apple.quicktime.make. The way to store those has no place for cover art.
+        const bool fromPhone =
+            std::ranges::any_of(tags.fields, [](auto& field) { return field.name.starts_with("COM_"); });
+        command.add({"-movflags", fromPhone && covers.empty() ? "+faststart+use_metadata_tags" : "+faststart"});
+        command.add({"-strict", "unofficial"}); // or it drops a phone's Dolby Vision
+    }
+    command.addOutput(muxerOf(type_), output_.path());
+    command.run([&](std::string_view) { keepGoing(); }, "cannot be written by ffmpeg",
+                "choose the input's own format, or MKV, which holds any picture");
+    noteMissing(tags, lost);
+}
+
+/// ffmpeg drops what does not fit without a word, so look at what it made.
+void Muxer::noteMissing(const Tags& tags, std::vector<std::string>& lost) const {
+    Tags missing = tags;
+    if (!tags.fields.empty() || !tags.pictures.empty() || !tags.markers.empty()) {
+        const Probe made = probe(output_.path(), output_.file().name());
+        std::erase_if(missing.fields, [&](Field field) {
+            std::ranges::replace_if(
+                field.name, [](char c) { return (c < 'A' || c > 'Z') && (c < '0' || c > '9'); }, '_');
+            return field.name == "ENCODING" ||
+                   std::ranges::find(made.fields, field.name, &Field::name) != made.fields.end();
+        });
+        if (made.tracksOf("cover").size() >= tags.pictures.size())
+            missing.pictures.clear();
+        if (made.chapters.size() >= tags.markers.size())
+            missing.markers.clear();
+    }
+    noteLost(missing, lost);
+}
+
+} // namespace lull

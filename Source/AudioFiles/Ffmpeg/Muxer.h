@@ -1,0 +1,56 @@
+#pragma once
+
+#include "Source/AudioFiles/Ffmpeg/Probe.h"
+
+#include <deque>
+#include <functional>
+
+namespace lull {
+
+class Command;
+
+/// Makes an M4A, MP4, MOV, Matroska or WebM file of cleaned audio, and of the picture and the rest of the original.
+/// The audio waits in temporary files beside the output until every track is done.
+class Muxer {
+public:
+    /// `original` is the input as ffprobe sees it, or null if it is a plain audio file.
+    Muxer(TemporaryFile& output, FileType type, const Probe* original);
+
+    [[nodiscard]] std::size_t audioTrackCount() const noexcept {
+        return original_ != nullptr ? audioTracks_.size() : 1;
+    }
+
+    /// Call for each audio track in order. Changes the format to what will be stored.
+    std::unique_ptr<Sink> addAudio(AudioFormat& format, Warnings& warnings);
+
+    /// Runs ffmpeg, and calls `keepGoing` about twice a second meanwhile. Adds to `lost` what did not fit.
+    void finish(const Tags& tags, std::vector<std::string>& lost, const std::function<void()>& keepGoing);
+
+private:
+    struct Audio {
+        std::filesystem::path file;
+        AudioFormat format;
+        /// The track starts with its first encoder's run-in, which the new encoder's must replace.
+        bool dropsRunIn = false;
+    };
+
+    [[nodiscard]] bool isMatroska() const noexcept { return type_ == FileType::matroska || type_ == FileType::webm; }
+    [[nodiscard]] bool losesEncoderDelay() const noexcept;
+    [[nodiscard]] double startTime(std::size_t number) const;
+    [[nodiscard]] bool canStore(const std::string& codec) const;
+    [[nodiscard]] std::string defaultCodec(const AudioFormat& format) const;
+    [[nodiscard]] bool canCopy(const Track& track) const;
+    std::filesystem::path store(std::string_view bytes);
+    void encodeAudio(Command& command, std::size_t number, const std::string& stream) const;
+    int mapTracks(Command& command, std::vector<std::string>& lost) const;
+    void noteMissing(const Tags& tags, std::vector<std::string>& lost) const;
+
+    TemporaryFile& output_;
+    FileType type_;
+    const Probe* original_;
+    std::vector<Track> audioTracks_;
+    std::vector<Audio> audio_;
+    std::deque<TemporaryFile> parts_;
+};
+
+} // namespace lull

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "Source/AudioFiles/Audio.h"
+
+namespace lull {
+
+/// One stream of a file, as ffprobe sees it.
+struct Track {
+    int index = 0;
+    /// audio, video, subtitle, attachment or data; or "cover" for a still picture.
+    std::string kind;
+    std::string codec;
+    std::string codecTag;
+    /// In the form that ffmpeg's -disposition takes.
+    std::string disposition;
+    SampleFormat samples;
+    bool lossy = false;
+    int bitRate = 0;
+    double seconds = 0;
+};
+
+struct Chapter {
+    double start = 0;
+    std::string title;
+};
+
+struct Probe {
+    std::filesystem::path file;
+    /// ffmpeg's name for the container's family: "mov", "matroska", "ogg".
+    std::string container;
+    std::vector<Track> tracks;
+    std::vector<Field> fields;
+    std::vector<Chapter> chapters;
+    /// Whether ffmpeg is version 6 or later. Earlier ones do not allow for an encoder's delay in Matroska.
+    bool knowsEncoderDelay = false;
+
+    [[nodiscard]] std::vector<Track> tracksOf(std::string_view kind) const;
+    /// Whether its tracks are placed by timestamps, and not just played from the start.
+    [[nodiscard]] bool hasTimeline() const { return container == "mov" || container == "matroska"; }
+};
+
+/// What to call a track that is left out. Empty for audio, and for those whose content travels as tags.
+std::string describeLost(const Track& track);
+
+/// Reads what `ffprobe -of flat` printed.
+Probe parseProbe(std::string_view text);
+
+/// Errors name `subject`.
+Probe probe(const std::filesystem::path& file, const std::filesystem::path& subject);
+
+/// The time in seconds of the first sample that a player plays.
+double firstSampleTime(const Probe& probe, const Track& track);
+
+/// For a track that states none.
+int measureBitRate(const Probe& probe, const Track& track);
+
+/// Between the names of fields in Tags and those that ffmpeg uses.
+std::string fieldName(std::string_view ffmpegName);
+std::string ffmpegName(std::string_view fieldName);
+
+} // namespace lull

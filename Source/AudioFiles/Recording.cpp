@@ -1,0 +1,156 @@
+#include "Source/AudioFiles/Recording.h"
+
+#include "Base/FileError.h"
+#include "Base/Text.h"
+#include "Source/AudioFiles/Chunks/FormatChunks.h"
+#include "Source/AudioFiles/Chunks/PcmSource.h"
+#include "Source/AudioFiles/Codecs/Flac.h"
+#include "Source/AudioFiles/Codecs/Mp3.h"
+#include "Source/AudioFiles/Codecs/Ogg.h"
+#include "Source/AudioFiles/Ffmpeg/Decoder.h"
+#include "Source/AudioFiles/Metadata/TagBlocks.h"
+
+namespace lull {
+
+namespace {
+
+/// Whether --raw describes this input. An MP3's signature is too short to tell it from headerless audio.
+bool isRaw(Input& input) {
+    if (!input.seekable() || typeOfName(input.name()) == FileType::raw)
+        return true;
+    const FileType type = recognise(input);
+    input.seek(0);
+    return typeOfName(input.name()) == FileType::unknown &&
+           (type == FileType::unknown || type == FileType::mp3 || type == FileType::other);
+}
+
+} // namespace
+
+Recording::Recording(const std::filesystem::path& file, const std::optional<RawFormat>& raw)
+    : file_(file), input_(File::openToRead(file)) {
+    if (raw && (file == "-" || isRaw(input_))) {
+        type_ = FileType::raw;
+        source_ = std::make_unique<PcmSource>(input_, *raw);
+        return;
+    }
+    if (input_.peek(1).empty())
+        throw FileError(name(), "is empty; check where it came from");
+
+    std::string id3;
+    type_ = recognise(input_, &id3);
+    start_ = input_.position();
+    if (type_ == FileType::unknown && typeOfName(file) == FileType::mp3)
+        type_ = FileType::mp3; // cut from a stream, it may start anywhere
+    if (isChunked(type_))
+        source_ = openChunked();
+    else if (!input_.seekable())
+        throw FileError(name(), "is not WAV; pipe WAV, describe headerless audio with --raw, or name the file");
+    else if (type_ == FileType::flac)
+        source_ = openFlac();
+    else if (type_ == FileType::ogg)
+        source_ = openOgg();
+    else if (type_ == FileType::mp3)
+        source_ = openMp3(input_);
+    else if (type_ != FileType::unknown)
+        source_ = needsFfmpeg(type_) ? openWithFfmpeg(0) : openWithLibrary();
+
+    if (!source_)
+        throw FileError(name(), "is not audio in a format that Lull knows; export it as WAV or FLAC, or give it to "
+                                "'lull --raw' if it has no header");
+    requireSupported(source_->format, name());
+    Metadata& metadata = source_->metadata;
+    metadata.type = type_;
+    if (id3.size() > maxMetadataBytes)
+        source_->warnings.emplace_back("the ID3 tag was left out: it is past the limit for metadata");
+    else if (!id3.empty())
+        metadata.chunks.insert(metadata.chunks.begin(), {chunkId::id3, std::move(id3), isChunked(type_)});
+    if (probe_ && metadata.chunks.empty())
+        metadata.tags = readTagsWithFfmpeg(*probe_, source_->format.sampleRate);
+}
+
+void Recording::openTrack(std::size_t track) {
+    source_ = openWithFfmpeg(track);
+}
+
+void Recording::resample(int sampleRate) {
+    if (!input_.seekable() || type_ == FileType::raw)
+        throw FileError(name(), "has a rate that the output's format cannot store; resample it to " +
+                                    std::to_string(sampleRate) + " Hz, or write WAV or FLAC");
+    auto resampled = openWithFfmpeg(0, sampleRate);
+    resampled->metadata = std::move(source_->metadata);
+    resampled->warnings = std::move(source_->warnings);
+    source_ = std::move(resampled);
+}
+
+std::unique_ptr<Source> Recording::openChunked() {
+    auto pcm = std::make_unique<PcmSource>(input_, type_);
+    if (pcm->format.codec.empty())
+        return pcm;
+    if (!input_.seekable())
+        throw FileError(name(), "is compressed; pipe PCM, or name the file");
+    auto decoded = openWithLibrary();
+    decoded->format.samples = storedAs(type_, decoded->format.samples);
+    decoded->format.codec = pcm->format.codec;
+    decoded->format.channelMask = pcm->format.channelMask;
+    decoded->metadata = std::move(pcm->metadata);
+    decoded->warnings = std::move(pcm->warnings);
+    return decoded;
+}
+
+std::unique_ptr<Source> Recording::openFlac() {
+    Warnings warnings;
+    std::vector<Chunk> blocks = readFlacBlocks(input_, warnings);
+    auto source = openWithLibrary();
+    AudioFormat& format = source->format;
+    format.codec = "flac";
+    format.channelMask = usualChannelMask(format.channels);
+    Tags comments;
+    for (const Chunk& block : blocks)
+        if (block.id == chunkId::comments)
+            readComments(block.data, comments);
+    for (const auto& [field, value] : comments.fields)
+        if (field == flacMaskField)
+            format.channelMask = parseInteger<std::uint32_t>(slice(value, 2), 16).value_or(0);
+    source->metadata.chunks = std::move(blocks);
+    source->warnings = std::move(warnings);
+    return source;
+}
+
+std::unique_ptr<Source> Recording::openOgg() {
+    OggSummary summary = summariseOgg(input_);
+    if (summary.codec.empty())
+        return openWithFfmpeg(0);
+    auto source = openWithLibrary();
+    AudioFormat& format = source->format;
+    format.codec = summary.codec;
+    format.lossy = true;
+    format.channelMask = usualChannelMask(format.channels);
+    const double seconds = static_cast<double>(format.frames.value_or(0)) / format.sampleRate;
+    const double average = seconds > 0 ? 8 * static_cast<double>(summary.audioBytes) / seconds : 0;
+    format.bitRate = static_cast<int>(std::clamp<double>(summary.nominalBitRate, std::min(average, 1e7), 1e7));
+    source->metadata.chunks.push_back({chunkId::comments, std::move(summary.comments)});
+    if (summary.hasGaps)
+        source->warnings.emplace_back("parts of the file are damaged, and the audio in them is missing");
+    if (!summary.hasEnd)
+        source->warnings.push_back(cutShort(format, format.frames.value_or(0)));
+    return source;
+}
+
+std::unique_ptr<Source> Recording::openWithLibrary() {
+    input_.seek(start_);
+    auto source = openWithSndfile(input_);
+    return source ? std::move(source) : openWithFfmpeg(0);
+}
+
+std::unique_ptr<Source> Recording::openWithFfmpeg(std::size_t track, int sampleRate) {
+    if (file_ == "-")
+        throw FileError(name(), "needs ffmpeg, which cannot read it from here; name the file");
+    if (!probe_)
+        probe_ = probe(file_, file_);
+    const std::vector<Track> tracks = probe_->tracksOf("audio");
+    if (track >= tracks.size())
+        throw NoAudio(file_);
+    return decodeWithFfmpeg(*probe_, tracks[track], sampleRate);
+}
+
+} // namespace lull

@@ -1,0 +1,12 @@
+add_executable(engine_benchmark EngineBenchmark.cpp)
+lull_configure(engine_benchmark)
+target_link_libraries(engine_benchmark PRIVATE lull_test_support lull_interpreter)
+set_target_properties(engine_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests$<0:>")
+
+if(TARGET lull_test_hosts)
+    add_executable(lull_plugin_benchmark PluginLoad.cpp)
+    lull_configure(lull_plugin_benchmark)
+    target_link_libraries(lull_plugin_benchmark PRIVATE lull_test_hosts)
+    add_dependencies(lull_plugin_benchmark lull_plugin_VST3 lull_plugin_LV2)
+    set_target_properties(lull_plugin_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests$<0:>")
+endif()
