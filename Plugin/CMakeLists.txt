@@ -28,9 +28,11 @@ target_link_libraries(lull_plugin PUBLIC lull_editor)
 # Debian's JUCE ignores LV2URI.
 target_compile_definitions(lull_plugin PUBLIC JucePlugin_LV2URI="${lv2_uri}")
 
-if(TARGET juce_lv2_helper)
-    set_target_properties(juce_lv2_helper PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-endif()
+foreach(helper juce_lv2_helper juce_vst3_helper)
+    if(TARGET ${helper})
+        set_target_properties(${helper} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    endif()
+endforeach()
 
 set(bundle_VST3 Lull.vst3)
 set(bundle_LV2 Lull.lv2)
@@ -44,7 +46,12 @@ foreach(format IN LISTS formats)
     if(NOT APPLE AND NOT WIN32)
         target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/CMake/Exports.map)
     endif()
+    set(bundle ${PROJECT_BINARY_DIR}/plugins/${bundle_${format}})
     add_custom_command(TARGET ${target} POST_BUILD VERBATIM
         COMMAND ${CMAKE_COMMAND} -E copy_directory "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},JUCE_PLUGIN_ARTEFACT_FILE>>"
-            ${PROJECT_BINARY_DIR}/plugins/${bundle_${format}})
+            ${bundle})
+    if(APPLE)
+        # JUCE writes into the VST3 after signing it, which breaks the seal.
+        add_custom_command(TARGET ${target} POST_BUILD VERBATIM COMMAND codesign --force --sign - ${bundle})
+    endif()
 endforeach()

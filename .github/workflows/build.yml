@@ -1,8 +1,10 @@
+# Every run builds, validates and packs. A run for a tag publishes those very files.
 name: Build
 
 on:
   push:
     branches: [main]
+    tags: ["v*"]
   pull_request:
   workflow_dispatch:
 
@@ -11,98 +13,146 @@ permissions:
 
 env:
   PLUGINVAL: https://github.com/Tracktion/pluginval/releases/download/v1.0.3
-  # JUCE 7 builds a helper in a CMake run of its own, which takes the target from here.
-  MACOSX_DEPLOYMENT_TARGET: "13.3"
 
 defaults:
   run:
     shell: bash
 
 jobs:
-  linux:
+  tests:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - name: Check that a tag is the version
+        if: github.ref_type == 'tag'
+        run: grep --fixed-strings "project(Lull VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
+      # The sanitizers cannot place their shadow memory under this kernel's default.
+      - run: sudo sysctl vm.mmap_rnd_bits=28
+      - run: .ci/run
+
+  linux:
+    strategy:
+      matrix:
+        system: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - name: Install packages
         run: |
           source Tools/setup.sh
-          install_packages Tools/Packages/cli.apt Tools/Packages/plugin.apt <(echo xvfb xauth)
+          install_packages Tools/Packages/cli.apt Tools/Packages/plugin.apt <(echo dpkg-dev file xvfb xauth)
       - name: Build
         run: |
-          cmake -B build -G Ninja
-          cmake --build build
+          cmake --preset default -G Ninja
+          cmake --build --preset default
+          build/bin/lull Resources/sample.wav -o build/sample-clean.wav
+      # pluginval is published for x86-64 alone.
       - name: Validate
+        if: runner.arch == 'X64'
         run: |
           curl --fail --location --output pluginval.zip "$PLUGINVAL/pluginval_Linux.zip"
           unzip pluginval.zip
           xvfb-run ./pluginval --strictness-level 10 --validate "$PWD/build/plugins/Lull.vst3"
-      - name: Pack
-        run: tar -C build -czf Lull-linux.tar.gz bin plugins
+      - run: cpack --config build/CPackConfig.cmake -B packages
       - uses: actions/upload-artifact@v4
         with:
-          name: Lull-linux
-          path: Lull-linux.tar.gz
+          name: packages-${{ matrix.system }}
+          path: packages/lull*.*
 
-  macos:
-    runs-on: macos-14
-    timeout-minutes: 60
+  macos-and-windows:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {system: macos-15, triplet: arm64-osx, generator: Ninja}
+          - {system: windows-2022, triplet: x64-windows-static, generator: Visual Studio 17 2022}
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 120
+    env:
+      CMAKE_GENERATOR: ${{ matrix.generator }}
+      TRIPLET: ${{ matrix.triplet }}
+      # For vcpkg's libraries. Lull's own target is in CMakeLists.txt.
+      MACOSX_DEPLOYMENT_TARGET: "13.3"
     steps:
       - uses: actions/checkout@v4
-      - name: Install libraries
-        run: brew install libsndfile mpg123 libogg taglib
-      # Homebrew's libraries are for one architecture, and only the command and the app need them.
-      - name: Build the command and the app
+      - name: Build the plugins, as the manual says
         run: |
-          cmake -B build-native
-          cmake --build build-native --parallel 3 --target lull lull-app
-      - name: Build the plugins for Apple silicon and Intel
+          cmake --preset plugins
+          cmake --build --preset plugins
+      - name: Validate on macOS
+        if: runner.os == 'macOS'
         run: |
-          cmake -B build -DCMAKE_OSX_ARCHITECTURES="arm64;x86_64"
-          cmake --build build --parallel 3 --target lull_plugin_VST3 lull_plugin_AU
-          for bundle in build/plugins/Lull.vst3 build/plugins/Lull.component; do
-            lipo "$bundle/Contents/MacOS/Lull" -verify_arch arm64 x86_64
-            codesign --force --sign - "$bundle"
-          done
-      - name: Validate
-        run: |
-          mkdir -p ~/Library/Audio/Plug-Ins/Components
-          cp -R build/plugins/Lull.component ~/Library/Audio/Plug-Ins/Components
+          cmake --install build-plugins --component user-plugins
           # The registrar notices a new component only when it restarts.
           killall -9 AudioComponentRegistrar || true
           auval -strict -v aufx Dnsr Lull
           curl --fail --location --output pluginval.zip "$PLUGINVAL/pluginval_macOS.zip"
           unzip pluginval.zip
-          for bundle in "$PWD/build/plugins/Lull.vst3" ~/Library/Audio/Plug-Ins/Components/Lull.component; do
+          for bundle in ~/Library/Audio/Plug-Ins/{VST3/Lull.vst3,Components/Lull.component}; do
+            lipo "$bundle/Contents/MacOS/Lull" -verify_arch arm64 x86_64
+            codesign --verify --strict "$bundle"
             pluginval.app/Contents/MacOS/pluginval --strictness-level 10 --validate "$bundle"
           done
-      - name: Pack
-        run: tar -C build -czf Lull-macos.tar.gz plugins
-      - uses: actions/upload-artifact@v4
-        with:
-          name: Lull-macos
-          path: Lull-macos.tar.gz
-
-  windows:
-    runs-on: windows-2022
-    timeout-minutes: 60
-    steps:
-      - uses: actions/checkout@v4
-      - name: Install libraries
-        run: vcpkg install --triplet x64-windows-static-md libsndfile mpg123 libogg taglib
-      - name: Build
-        run: |
-          cmake -B build -DCMAKE_TOOLCHAIN_FILE="$VCPKG_INSTALLATION_ROOT/scripts/buildsystems/vcpkg.cmake" \
-            -DVCPKG_TARGET_TRIPLET=x64-windows-static-md
-          cmake --build build --config Release --parallel
-      - name: Validate
+      - name: Validate on Windows
+        if: runner.os == 'Windows'
         run: |
           curl --fail --location --output pluginval.zip "$PLUGINVAL/pluginval_Windows.zip"
           7z x pluginval.zip
-          ./pluginval.exe --strictness-level 10 --validate "$GITHUB_WORKSPACE/build/plugins/Lull.vst3"
+          ./pluginval.exe --strictness-level 10 --validate "$GITHUB_WORKSPACE/build-plugins/plugins/Lull.vst3"
+      # vcpkg's libraries are static, so the archive needs nothing else installed. They are for one architecture.
+      - name: Build the command, the app and the library
+        run: |
+          git clone --depth 1 --branch 2025.06.13 https://github.com/microsoft/vcpkg.git "$RUNNER_TEMP/vcpkg"
+          "$RUNNER_TEMP/vcpkg/bootstrap-vcpkg.sh" -disableMetrics
+          "$RUNNER_TEMP/vcpkg/vcpkg" install --triplet "$TRIPLET" libsndfile mpg123 libogg taglib
+          cmake --preset default -DCMAKE_TOOLCHAIN_FILE="$RUNNER_TEMP/vcpkg/scripts/buildsystems/vcpkg.cmake" \
+            -DVCPKG_TARGET_TRIPLET="$TRIPLET" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
+          cmake --build --preset default --target lull lull-app lull_shared lull_static
+          build/bin/lull Resources/sample.wav -o build/sample-clean.wav
+      - name: Pack them with the plugins that were validated
+        run: |
+          cmake -E copy_directory build-plugins/plugins build/plugins
+          cpack --config build/CPackConfig.cmake -C Release -B packages
       - uses: actions/upload-artifact@v4
         with:
-          name: Lull-windows
-          path: |
-            build/bin
-            build/plugins
+          name: packages-${{ matrix.system }}
+          path: packages/lull*.*
+
+  wheels:
+    strategy:
+      matrix:
+        system: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2022]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      # The package loads the C library through ctypes, so one wheel serves every Python.
+      - uses: pypa/cibuildwheel@v3.1.4
+        env:
+          # A wheel's name holds only the major version, and it must not claim a system that is too old.
+          MACOSX_DEPLOYMENT_TARGET: "14.0"
+          CIBW_BUILD: cp312-manylinux_* cp312-macosx_* cp312-win_amd64
+          CIBW_ARCHS_MACOS: universal2
+          CIBW_TEST_COMMAND: python -c "import lull, numpy; assert lull.denoise(numpy.ones(999), 48000).shape == (999,)"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheels-${{ matrix.system }}
+          path: wheelhouse/*.whl
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [tests, linux, macos-and-windows, wheels]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: files
+          merge-multiple: true
+      - name: Publish the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" files/* --repo "$GITHUB_REPOSITORY" --generate-notes

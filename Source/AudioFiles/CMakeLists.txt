@@ -19,6 +19,7 @@ endfunction()
 lull_find_library(sndfile sndfile 1.1.0 SndFile SndFile::sndfile)
 lull_find_library(mpg123 libmpg123 1.28 mpg123 MPG123::libmpg123)
 lull_find_library(ogg ogg 1.3 Ogg Ogg::ogg)
+find_package(ZLIB QUIET) # vcpkg's static TagLib links it without finding it
 lull_find_library(taglib taglib 1.11 taglib TagLib::tag)
 
 add_library(lull_audio_files STATIC
@@ -28,5 +29,6 @@ add_library(lull_audio_files STATIC
     Ffmpeg/Command.cpp Ffmpeg/Decoder.cpp Ffmpeg/Muxer.cpp Ffmpeg/Probe.cpp
     Metadata/ChunkTags.cpp Metadata/Metadata.cpp Metadata/TagBlocks.cpp)
 lull_configure(lull_audio_files)
-target_compile_definitions(lull_audio_files PRIVATE _FILE_OFFSET_BITS=64)
+# With this, mpg123.h calls functions that its build for MSVC lacks.
+target_compile_definitions(lull_audio_files PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:_FILE_OFFSET_BITS=64>)
 target_link_libraries(lull_audio_files PUBLIC lull_base PRIVATE lull::mpg123 lull::ogg lull::sndfile lull::taglib)

@@ -15,6 +15,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The empty generator expression stops Visual Studio and Xcode from adding a folder for each configuration.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin$<0:>")
+# A host may have loaded an older msvcp140.dll, and a newer compiler's std::mutex crashes on that.
+if(NOT DEFINED CMAKE_MSVC_RUNTIME_LIBRARY)
+    set(CMAKE_MSVC_RUNTIME_LIBRARY "MultiThreaded$<$<CONFIG:Debug>:Debug>")
+endif()
 
 if(LULL_SANITIZE)
     add_compile_options(-fsanitize=${LULL_SANITIZE} -fno-omit-frame-pointer -fno-sanitize-recover=all)
