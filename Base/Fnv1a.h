@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 
 namespace lull {
 
@@ -16,6 +17,14 @@ public:
     }
 
     [[nodiscard]] std::uint64_t value() const noexcept { return value_; }
+
+    /// The value as 16 hex digits.
+    [[nodiscard]] std::string digits() const {
+        std::string text;
+        for (int shift = 60; shift >= 0; shift -= 4)
+            text += "0123456789abcdef"[value_ >> unsigned(shift) & 0xFU];
+        return text;
+    }
 
 private:
     std::uint64_t value_ = 0xCBF29CE484222325U;

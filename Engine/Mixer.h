@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Ramp.h"
+#include "Engine/Dsp/Ramp.h"
 #include "Engine/Settings.h"
 
 #include <cmath>

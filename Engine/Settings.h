@@ -1,5 +1,7 @@
 #pragma once
 
+#include "Engine/Kernels/Dispatch.h"
+
 namespace lull {
 
 inline constexpr int minSampleRate = 8000;
@@ -8,11 +10,6 @@ inline constexpr int maxChannels = 64;
 inline constexpr float defaultReductionDb = 30.0F;
 /// At this setting the reduction has no limit.
 inline constexpr float maxReductionDb = 60.0F;
-
-enum class Precision {
-    automatic, ///< int8 products where this CPU runs them faster
-    exact      ///< float arithmetic throughout
-};
 
 /// What is fixed for the life of a stream.
 struct StreamFormat {
@@ -28,6 +25,7 @@ struct Settings {
     bool bypass = false;                    ///< give the delayed input; overrides the two above
     bool link = false;                      ///< one mask, from the loudest channel, for all channels
     bool economy = false;                   ///< a third of the work; ignored unless Model::supportsEconomy()
+    float dereverb = 0; ///< 0 keeps the room, 1 removes it; ignored unless Model::supportsDereverb()
 
     bool operator==(const Settings&) const = default;
 };

@@ -10,8 +10,6 @@
 
 namespace lull {
 
-struct Kernel;
-
 /// Denoises live audio at any rate and in blocks of any size. The samples do not depend on how the input is split.
 /// One thread at a time may use a stream; any number of streams may share a model.
 class Stream {

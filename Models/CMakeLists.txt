@@ -1,13 +1,11 @@
-add_library(lull_espresso STATIC
-    ModelFile.cpp
-    Espresso/AxisCheck.cpp Espresso/Blobs.cpp Espresso/BuiltInModel.cpp Espresso/Card.cpp Espresso/GraphReader.cpp
-    Espresso/ModelLoader.cpp Espresso/NetFile.cpp Espresso/Structure.cpp)
-lull_configure(lull_espresso)
-target_link_libraries(lull_espresso PUBLIC lull_base lull_engine)
+add_library(lull_models STATIC BuiltInModels.cpp Card.cpp ModelFile.cpp ModelLoader.cpp)
+lull_configure(lull_models)
+target_link_libraries(lull_models PUBLIC lull_base lull_tcn)
+add_subdirectory(Espresso)
 
-lull_embed(lull_espresso card Models/aid-8/lull.json)
-lull_embed(lull_espresso graph Models/aid-8/lull.espresso.net)
-lull_embed(lull_espresso weights Models/aid-8/lull.espresso.weights)
+lull_embed(lull_models aid8Card Models/aid-8/lull.json)
+lull_embed(lull_models aid8Graph Models/aid-8/lull.espresso.net)
+lull_embed(lull_models aid8Weights Models/aid-8/lull.espresso.weights)
 
 if(LULL_CLI OR LULL_TESTS)
     add_subdirectory(Interpreter)

@@ -1,6 +1,6 @@
 #include "Plugin/Processor.h"
 
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 
 namespace lull::plugin {
 namespace {

@@ -1,6 +1,6 @@
 add_library(lull_test_support STATIC Support/Main.cpp Support/Sibling.cpp Support/Signals.cpp)
 lull_configure(lull_test_support)
-target_link_libraries(lull_test_support PUBLIC Catch2::Catch2 lull_espresso Threads::Threads)
+target_link_libraries(lull_test_support PUBLIC Catch2::Catch2 lull_models Threads::Threads)
 target_compile_definitions(lull_test_support PUBLIC LULL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(NOT MSVC)
     set_source_files_properties(Support/Main.cpp Support/Sibling.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <cstddef>
+#include "Models/ModelFile.h"
 
-/// What a model may ask for. docs/models.md lists these for users.
+/// What an Espresso model may ask for. docs/models.md lists these for users.
 namespace lull::limits {
 
-inline constexpr std::size_t cardBytes = std::size_t{256} << 10U;
-inline constexpr std::size_t graphBytes = std::size_t{4} << 20U;
-inline constexpr std::size_t weightsBytes = std::size_t{128} << 20U;
-/// Summed over the layers, which may share blobs.
-inline constexpr std::size_t weights = std::size_t{32} << 20U;
 /// Floats of history for one channel of audio.
 inline constexpr std::size_t stateValues = std::size_t{8} << 20U;
 

@@ -1,6 +1,6 @@
 #include "Models/Espresso/Structure.h"
 
-#include "Engine/PackedMatrix.h"
+#include "Engine/Kernels/PackedMatrix.h"
 #include "Models/Espresso/AxisCheck.h"
 #include "Models/Espresso/Limits.h"
 #include "Models/ModelError.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/NetworkWeights.h"
+#include "Engine/Tcn/NetworkWeights.h"
 #include "Models/Espresso/Blobs.h"
 
 namespace lull::espresso {

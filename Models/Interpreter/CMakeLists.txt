@@ -6,7 +6,7 @@ set(describing
 add_library(lull_interpreter STATIC ${describing} Elements.cpp RandomWeights.cpp Weights.cpp
     Operators/Arithmetic.cpp Operators/Layout.cpp Operators/Multiply.cpp Operators/Products.cpp)
 lull_configure(lull_interpreter)
-target_link_libraries(lull_interpreter PUBLIC lull_espresso PRIVATE Eigen3::Eigen)
+target_link_libraries(lull_interpreter PUBLIC lull_models PRIVATE Eigen3::Eigen)
 if(NOT MSVC)
     set_source_files_properties(${describing} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
     # Without this, GCC vectorises no loop that takes a minimum or a maximum.

@@ -1,7 +1,7 @@
 #include "Models/Interpreter/Elements.h"
 
 #include "Base/StoredNumbers.h"
-#include "Engine/Half.h"
+#include "Engine/Kernels/Half.h"
 #include "Models/ModelError.h"
 
 #include <algorithm>

@@ -64,6 +64,7 @@ void NetworkFile::readCardIfAny() {
         return fields.has("graph") && fields.has("format_version") ? std::optional(readCard(text_)) : std::nullopt;
     });
     if (card_) {
+        spec_ = within(utf8(graphPath_), [&] { return espresso::readSpec(*card_); });
         graphPath_ = folder_ / pathFromUtf8(card_->graphFile);
         text_ = readText(graphPath_);
     }
@@ -107,8 +108,8 @@ std::string NetworkFile::engineObjection() const {
         return "the graph is past its limit of " + std::to_string(lull::limits::graphBytes) + " bytes";
     try {
         const espresso::Structure structure = espresso::recognise(espresso::readGraph(text_));
-        if (card_)
-            checkCardFits(card_->spec, structure.encoder.inputs, structure.encoder.stride);
+        if (spec_)
+            espresso::checkCardFits(*spec_, structure.encoder.inputs, structure.encoder.stride);
         return {};
     } catch (const ModelError& error) {
         return error.what();

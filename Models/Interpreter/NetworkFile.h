@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Models/Espresso/Card.h"
+#include "Models/Espresso/TcnLoader.h"
 #include "Models/Interpreter/Graph.h"
 
 #include <filesystem>
@@ -15,7 +15,7 @@ public:
 
     [[nodiscard]] const std::filesystem::path& graphPath() const noexcept { return graphPath_; }
     [[nodiscard]] const Graph& graph() const noexcept { return graph_; }
-    [[nodiscard]] const std::optional<Card>& card() const noexcept { return card_; }
+    [[nodiscard]] const std::optional<TcnSpec>& spec() const noexcept { return spec_; }
 
     /// The weights file that was given, or else the one that the card or the graph names, inside its own folder.
     [[nodiscard]] std::filesystem::path weightsPath() const;
@@ -32,6 +32,7 @@ private:
     std::filesystem::path givenWeights_;
     std::string text_;
     std::optional<Card> card_;
+    std::optional<TcnSpec> spec_;
     Graph graph_;
 };
 

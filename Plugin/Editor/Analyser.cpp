@@ -1,6 +1,6 @@
 #include "Plugin/Editor/Analyser.h"
 
-#include <unsupported/Eigen/FFT>
+#include "Engine/Dsp/RealFft.h"
 
 #include <algorithm>
 #include <bit>
@@ -34,10 +34,9 @@ float Slice::heightOf(float hertz) {
 class Analyser::Spectrum {
 public:
     explicit Spectrum(int sampleRate)
-        : window_(std::bit_ceil(static_cast<std::size_t>(sampleRate * windowSeconds))), windowed_(window_.size()),
-          bins_(window_.size() / 2 + 1), power_(bins_.size()),
-          binsPerHertz_(static_cast<float>(window_.size()) / static_cast<float>(sampleRate)) {
-        fft_.SetFlag(Eigen::FFT<float>::HalfSpectrum);
+        : window_(std::bit_ceil(static_cast<std::size_t>(sampleRate * windowSeconds))),
+          fft_(static_cast<int>(window_.size())), windowed_(window_.size()), bins_(window_.size() / 2 + 1),
+          power_(bins_.size()), binsPerHertz_(static_cast<float>(window_.size()) / static_cast<float>(sampleRate)) {
         const auto length = static_cast<float>(window_.size());
         // A Hann window, scaled so that a bin holds the power in one bin's width.
         for (std::size_t i = 0; i < window_.size(); ++i)
@@ -50,7 +49,7 @@ public:
     void add(const std::vector<float>& ring, std::size_t oldest) {
         for (std::size_t i = 0; i < size(); ++i)
             windowed_[i] = window_[i] * ring[(oldest + i) & (size() - 1)];
-        fft_.fwd(bins_.data(), windowed_.data(), static_cast<Eigen::Index>(size()));
+        fft_.forward(windowed_.data(), bins_.data());
         for (std::size_t bin = 0; bin < bins_.size(); ++bin)
             power_[bin] += bins_[bin].real() * bins_[bin].real() + bins_[bin].imag() * bins_[bin].imag();
     }
@@ -78,8 +77,8 @@ private:
         return std::lerp(power_[below], power_[below + 1], middle - static_cast<float>(below));
     }
 
-    Eigen::FFT<float> fft_;
     std::vector<float> window_;
+    RealFft fft_;
     std::vector<float> windowed_;
     std::vector<std::complex<float>> bins_;
     std::vector<float> power_;

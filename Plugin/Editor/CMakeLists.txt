@@ -1,10 +1,8 @@
-lull_header_library(Eigen3::Eigen Eigen3 https://gitlab.com/libeigen/eigen.git 3.4.0 .)
-
 juce_add_binary_data(lull_editor_assets NAMESPACE assets HEADER_NAME Assets.h
     SOURCES Fonts/Inter-Regular.otf Fonts/Inter-SemiBold.otf ${PROJECT_SOURCE_DIR}/Resources/icon.svg)
 
 add_library(lull_editor STATIC Analyser.cpp Controls.cpp Dashboard.cpp Editor.cpp Meters.cpp ReductionKnob.cpp
     Spectrogram.cpp Theme.cpp)
 lull_configure(lull_editor)
-target_link_libraries(lull_editor PUBLIC lull_processor PRIVATE lull_editor_assets Eigen3::Eigen)
+target_link_libraries(lull_editor PUBLIC lull_processor PRIVATE lull_editor_assets)
 target_include_directories(lull_editor SYSTEM PRIVATE $<TARGET_PROPERTY:lull_editor_assets,INTERFACE_INCLUDE_DIRECTORIES>)

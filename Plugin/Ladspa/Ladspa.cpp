@@ -1,5 +1,5 @@
 #include "Engine/Stream.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 
 #include <ladspa.h>
 

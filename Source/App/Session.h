@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Source/App/Devices.h"
 
 namespace lull::app {

@@ -1,6 +1,7 @@
 #include "Base/Text.h"
 #include "Engine/Version.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
+#include "Models/ModelLoader.h"
 #include "Source/Cli/Batch.h"
 #include "Source/Cli/MicCommand.h"
 #include "Source/Cli/Model/Command.h"

@@ -12,8 +12,6 @@ namespace lull::cli {
 
 namespace {
 
-using Complex = std::complex<float>;
-
 constexpr std::size_t overlap = 4;
 constexpr int plotWidth = 1100;
 constexpr int left = 90;
@@ -21,26 +19,6 @@ constexpr int panelPitch = 400;
 constexpr int floorDb = -110;
 constexpr int ceilingDb = -10;
 constexpr Colour ink{225, 225, 230};
-
-/// In place. `turns` holds exp(-2 pi i k / N) for every k.
-void fourierTransform(std::vector<Complex>& values, const std::vector<Complex>& turns) {
-    const std::size_t size = values.size();
-    for (std::size_t i = 1, reversed = 0; i < size; ++i) {
-        for (std::size_t bit = size / 2; ((reversed ^= bit) & bit) == 0;)
-            bit /= 2;
-        if (i < reversed)
-            std::swap(values[i], values[reversed]);
-    }
-    for (std::size_t half = 1; half < size; half *= 2) {
-        for (std::size_t start = 0; start < size; start += 2 * half) {
-            for (std::size_t k = 0; k < half; ++k) {
-                const Complex odd = values[start + half + k] * turns[k * (size / 2 / half)];
-                values[start + half + k] = values[start + k] - odd;
-                values[start + k] += odd;
-            }
-        }
-    }
-}
 
 /// Brightness rises all the way, so it reads in grey and to the colour-blind.
 Colour colourOf(double decibels) {
@@ -75,7 +53,7 @@ void Spectrogram::add(std::span<const float> before, std::span<const float> afte
         prepare(sampleRate, channels);
     const auto tame = [](float sample) { return std::isfinite(sample) ? std::clamp(sample, -1e6F, 1e6F) : 0; };
     for (std::size_t i = 0; i < before.size(); ++i)
-        waiting_.emplace_back(tame(before[i]), tame(after[i]));
+        waiting_.push_back({tame(before[i]), tame(after[i])});
     frames_ += std::ssize(before) / channels;
     analyseWindows();
 }
@@ -84,16 +62,17 @@ void Spectrogram::prepare(int sampleRate, int channels) {
     sampleRate_ = sampleRate;
     channels_ = static_cast<std::size_t>(channels);
     windowFrames_ = std::bit_ceil(static_cast<std::size_t>(sampleRate) / 50);
-    for (std::size_t k = 0; k < windowFrames_; ++k)
-        turns_.emplace_back(
-            std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(k) / static_cast<double>(windowFrames_)));
+    fft_ = std::make_unique<RealFft>(static_cast<int>(windowFrames_));
+    for (std::size_t i = 0; i < windowFrames_; ++i)
+        window_.push_back(0.5F - 0.5F * std::cos(2 * std::numbers::pi_v<float> * float(i) / float(windowFrames_)));
     waiting_.resize(windowFrames_ / 2 * channels_); // centres the first window on the first sample
 }
 
 void Spectrogram::analyseWindows() {
     const std::size_t bins = windowFrames_ / 2;
-    const float fullScale = static_cast<float>(bins * bins); // a full-scale sine, through the window and the sum below
-    std::vector<Complex> values(windowFrames_);
+    const float fullScale = static_cast<float>(bins * bins) / 4; // a full-scale sine, through the window
+    std::vector<float> windowed(windowFrames_);
+    std::vector<std::complex<float>> values(bins + 1);
     std::size_t start = 0;
     for (; start + windowFrames_ * channels_ <= waiting_.size(); start += windowFrames_ / overlap * channels_) {
         if (windowsDone_ == windowsPerColumn_ * 2 * plotWidth) {
@@ -113,17 +92,15 @@ void Spectrogram::analyseWindows() {
             columns_.emplace_back();
         Column& column = columns_.back();
         for (std::size_t channel = 0; channel < channels_; ++channel) {
-            for (std::size_t i = 0; i < windowFrames_; ++i)
-                values[i] = waiting_[start + i * channels_ + channel] * (0.5F - 0.5F * turns_[i].real());
-            fourierTransform(values, turns_);
-            for (std::size_t row = 0; row < rows; ++row) {
-                const std::size_t first = row * bins / rows;
-                const std::size_t end = std::max((row + 1) * bins / rows, first + 1);
-                const float weight = 1 / (fullScale * static_cast<float>(end - first));
-                for (std::size_t bin = first; bin < end; ++bin) {
-                    const Complex mirror = std::conj(values[(windowFrames_ - bin) % windowFrames_]);
-                    column.power[0][row] += weight * std::norm(values[bin] + mirror);
-                    column.power[1][row] += weight * std::norm(values[bin] - mirror);
+            for (const std::size_t panel : {0U, 1U}) {
+                for (std::size_t i = 0; i < windowFrames_; ++i)
+                    windowed[i] = waiting_[start + i * channels_ + channel][panel] * window_[i];
+                fft_->forward(windowed.data(), values.data());
+                for (std::size_t row = 0; row < rows; ++row) {
+                    const std::size_t first = row * bins / rows;
+                    const std::size_t end = std::max((row + 1) * bins / rows, first + 1);
+                    for (std::size_t bin = first; bin < end; ++bin)
+                        column.power[panel][row] += std::norm(values[bin]) / (fullScale * float(end - first));
                 }
             }
             ++column.count;

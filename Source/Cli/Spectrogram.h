@@ -1,7 +1,8 @@
 #pragma once
 
+#include "Engine/Dsp/RealFft.h"
+
 #include <array>
-#include <complex>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -39,9 +40,9 @@ private:
     std::int64_t frames_ = 0;
     std::int64_t windowsDone_ = 0;
     std::int64_t windowsPerColumn_ = 1;
-    /// Before in the real part and after in the imaginary, so that one transform does both.
-    std::vector<std::complex<float>> waiting_;
-    std::vector<std::complex<float>> turns_;
+    std::vector<std::array<float, 2>> waiting_; ///< before and after
+    std::vector<float> window_;
+    std::unique_ptr<RealFft> fft_;
     std::vector<Column> columns_;
 };
 

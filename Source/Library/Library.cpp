@@ -3,7 +3,8 @@
 #include "Base/Utf8Path.h"
 #include "Engine/AlignedStream.h"
 #include "Engine/Version.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
+#include "Models/ModelLoader.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,4 +1,4 @@
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Source/App/AppSettings.h"
 #include "Source/App/AudioRoute.h"
 #include "Source/App/Exporter.h"

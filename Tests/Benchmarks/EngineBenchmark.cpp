@@ -2,10 +2,11 @@
 // A line is "KIND PRECISION ECONOMY RATE CHANNELS BLOCK STREAMS SECONDS"; the answer is a line of microseconds.
 
 #include "Engine/Kernels/Dispatch.h"
-#include "Engine/PackedNetwork.h"
+#include "Engine/Tcn/PackedNetwork.h"
+#include "Models/BuiltInModels.h"
 #include "Models/Espresso/Limits.h"
-#include "Models/Espresso/ModelLoader.h"
 #include "Models/ModelFile.h"
+#include "Models/ModelLoader.h"
 #include "Tests/Support/Oracle.h"
 
 #include <chrono>
@@ -67,12 +68,12 @@ std::vector<double> timeCallbacks(const Request& request) {
 /// The network's matrix products and nothing else, with int8's scaling of the activations.
 double timeFloor(const Request& request) {
     const Kernel& kernel = bestKernel(request.format.precision);
-    const PackedNetwork& network = builtInModel()->packed(kernel.format);
+    const PackedNetwork& network = dynamic_cast<const TcnModel&>(*builtInModel("aid-8")).packed(kernel.format);
     std::vector matrices{network.encoder.view(), network.bottleneck.view(), network.mask.view()};
     for (const PackedBlock& block : network.blocks)
         matrices.push_back(block.mix.view());
 
-    const std::size_t rows = request.block / builtInModel()->weights().hop;
+    const std::size_t rows = request.block / dynamic_cast<const TcnModel&>(*builtInModel("aid-8")).weights().hop;
     const Signal noise = whiteNoise(rows * std::max(network.encoder.view().inputs, network.shape.width), 1, 1);
     const AlignedVector<float> input(noise.begin(), noise.end());
     AlignedVector<float> output(input.size());
@@ -90,7 +91,7 @@ double timeInterpreter(const Request& request) {
         return readModelFile(sourceFolder() / "Resources/Models/aid-8" / name, limits::weightsBytes);
     };
     const ModelFiles files{{}, read("lull.espresso.net"), read("lull.espresso.weights")};
-    const std::vector<int> delays(builtInModel()->weights().inputs, 0);
+    const std::vector<int> delays(dynamic_cast<const TcnModel&>(*builtInModel("aid-8")).weights().inputs, 0);
     const auto time = [&](std::size_t calls) {
         const Signal input = whiteNoise(calls * request.block, 0.1F, 1);
         return microseconds([&] { interpret(files, delays, input, int(request.block)); });

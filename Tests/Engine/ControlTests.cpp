@@ -1,4 +1,4 @@
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Tests/Engine/Spectrum.h"
 #include "Tests/Support/Sibling.h"
 

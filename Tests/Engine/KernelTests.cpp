@@ -1,10 +1,10 @@
 // Every kernel that this CPU can run, against plain arithmetic. Emulated CPUs leave out the [long] cases.
 
-#include "Engine/BandPowers.h"
-#include "Engine/FloatSafety.h"
+#include "Engine/Dsp/FloatSafety.h"
 #include "Engine/Kernels/Dispatch.h"
-#include "Engine/PackedMatrix.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Engine/Kernels/PackedMatrix.h"
+#include "Engine/Tcn/BandPowers.h"
+#include "Models/BuiltInModels.h"
 #include "Tests/Support/Oracle.h"
 
 #include <catch2/catch.hpp>
@@ -29,7 +29,7 @@ double requiredSnrDb(const Kernel& kernel) {
 
 /// The network's own output: no reduction limit, no resampling.
 Signal runNetwork(const std::shared_ptr<const Model>& model, const Kernel& kernel, View input, std::size_t block) {
-    Stream stream(model, {.sampleRate = model->sampleRate()}, {.reductionDb = maxReductionDb}, kernel);
+    Stream stream(model, {.sampleRate = 16000}, {.reductionDb = maxReductionDb}, kernel);
     return run(stream, input, block);
 }
 

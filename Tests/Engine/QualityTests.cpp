@@ -2,7 +2,7 @@
 // Cases tagged [.unmet] are targets that it still misses (docs/model-card.md). They run only by name.
 
 #include "Engine/AlignedStream.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Tests/Engine/Spectrum.h"
 
 #include <catch2/catch.hpp>

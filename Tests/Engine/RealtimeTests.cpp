@@ -2,7 +2,7 @@
 
 #include "Engine/AlignedStream.h"
 #include "Engine/Kernels/Dispatch.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Tests/Support/Signals.h"
 
 #include <catch2/catch.hpp>

@@ -1,8 +1,8 @@
 #include "Engine/AlignedStream.h"
-#include "Engine/FloatSafety.h"
+#include "Engine/Dsp/FloatSafety.h"
+#include "Engine/Dsp/Resampler.h"
 #include "Engine/Kernels/Dispatch.h"
-#include "Engine/Resampler.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Tests/Support/Sibling.h"
 #include "Tests/Support/Signals.h"
 

@@ -1,4 +1,4 @@
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Tests/Hosts/Eventually.h"
 #include "Tests/Hosts/HostedPlugin.h"
 #include "Tests/Hosts/ParentWindow.h"

@@ -1,7 +1,8 @@
 #include "lull.h"
 
 #include "Base/Utf8Path.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
+#include "Models/ModelLoader.h"
 #include "Tests/Support/Signals.h"
 
 #include <catch2/catch.hpp>

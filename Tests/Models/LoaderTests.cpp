@@ -1,4 +1,4 @@
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/ModelLoader.h"
 #include "Tests/Support/Oracle.h"
 
 #include <catch2/catch.hpp>
@@ -31,7 +31,7 @@ struct Fault {
 } // namespace
 
 TEST_CASE("sizes, dilations, delays and slopes come from the graph") {
-    const auto model = loadModel(sourceFolder() / "Tests/Data/Reference/reference.json");
+    const auto model = ModelFiles::reference().load();
     const NetworkWeights& weights = model->weights();
     CHECK(model->name() == "reference");
     CHECK(std::array{weights.inputs, weights.hop, weights.channels, weights.encoderTaps, weights.lookAhead} ==

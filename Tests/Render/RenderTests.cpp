@@ -1,4 +1,4 @@
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Source/AudioFiles/AudioReader.h"
 #include "Source/AudioFiles/Formats.h"
 #include "Source/Render/Renderer.h"

@@ -1,8 +1,8 @@
 #include "Tests/Support/Sibling.h"
 
 #include "Models/Espresso/Limits.h"
-#include "Models/Espresso/ModelLoader.h"
 #include "Models/ModelFile.h"
+#include "Models/ModelLoader.h"
 #include "Tests/Support/Signals.h"
 
 #include <cmath>
@@ -197,8 +197,9 @@ ModelFiles ModelFiles::sibling(const SiblingShape& shape, unsigned seed) {
     return Writer(shape, seed).write();
 }
 
-std::shared_ptr<const Model> ModelFiles::load() const {
-    return loadModel({"card.json", card}, {"graph.net", graph}, {"graph.weights", weights});
+std::shared_ptr<const TcnModel> ModelFiles::load() const {
+    return std::dynamic_pointer_cast<const TcnModel>(
+        loadModel({"card.json", card}, {"graph.net", graph}, {"graph.weights", weights}));
 }
 
 } // namespace lull::test

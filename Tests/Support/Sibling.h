@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Model.h"
+#include "Engine/Tcn/TcnModel.h"
 
 #include <memory>
 #include <string>
@@ -34,7 +34,7 @@ struct ModelFiles {
     /// Seeded weights, under layer names that mean nothing.
     static ModelFiles sibling(const SiblingShape& shape, unsigned seed);
 
-    [[nodiscard]] std::shared_ptr<const Model> load() const;
+    [[nodiscard]] std::shared_ptr<const TcnModel> load() const;
 };
 
 } // namespace lull::test

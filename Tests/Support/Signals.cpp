@@ -1,7 +1,7 @@
 #include "Tests/Support/Signals.h"
 
 #include "Engine/AlignedStream.h"
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 # The plugin's own code and JUCE's wrappers are instrumented. JUCE's modules and the engine come from the ordinary
 # build, to save compiling them three more times.
 configure build -DLULL_PLUGINS=ON
-compile build lull_juce lull_test_support lull_espresso
+compile build lull_juce lull_test_support lull_models
 
 # sanitized SANITIZER TARGET...
 sanitized() {

@@ -70,9 +70,9 @@ Facts gatherFacts(const NetworkFile& file, const std::vector<std::string>& shape
         facts.inference = inferShapes(facts.graph, given);
         facts.cost = measureCost(facts.graph, facts.inference.shapes);
         facts.engineObjection = file.engineObjection();
-        if (const std::optional<Card>& card = file.card(); card && facts.timing) {
-            facts.sampleRate = card->spec.sampleRate;
-            facts.timing->latency += card->spec.outputDelay;
+        if (const std::optional<TcnSpec>& spec = file.spec(); spec && facts.timing) {
+            facts.sampleRate = spec->sampleRate;
+            facts.timing->latency += spec->outputDelay;
         }
         return facts;
     });

@@ -1,4 +1,4 @@
-#include "Models/Espresso/ModelLoader.h"
+#include "Models/BuiltInModels.h"
 #include "Tests/Support/Signals.h"
 
 #include <catch2/catch.hpp>

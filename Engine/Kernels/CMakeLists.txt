@@ -1,0 +1,10 @@
+lull_add_engine_library(lull_kernels Dispatch.cpp PackedMatrix.cpp)
+target_link_libraries(lull_kernels PUBLIC xsimd)
+
+lull_add_kernel(lull_kernels Sse2.cpp x86_64)
+lull_add_kernel(lull_kernels Avx2.cpp x86_64 FLAGS ${LULL_AVX2} MSVC /arch:AVX2 /D__FMA__)
+lull_add_kernel(lull_kernels AvxVnni.cpp x86_64 FLAGS ${LULL_AVX2} -mavxvnni MSVC /arch:AVX2 /D__FMA__)
+lull_add_kernel(lull_kernels Avx512.cpp x86_64 FLAGS ${LULL_AVX512} MSVC /arch:AVX512 /D__FMA__)
+lull_add_kernel(lull_kernels Avx512Vnni.cpp x86_64 FLAGS ${LULL_AVX512} -mavx512vnni MSVC /arch:AVX512 /D__FMA__)
+lull_add_kernel(lull_kernels Neon.cpp arm64)
+lull_add_kernel(lull_kernels NeonDot.cpp arm64 FLAGS -march=armv8.2-a+dotprod)

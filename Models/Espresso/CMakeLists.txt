@@ -1,0 +1,1 @@
+target_sources(lull_models PRIVATE AxisCheck.cpp Blobs.cpp GraphReader.cpp NetFile.cpp Structure.cpp TcnLoader.cpp)
