@@ -1,5 +1,5 @@
 add_library(lull_base STATIC DataError.cpp FileError.cpp JsonFields.cpp OutputFile.cpp Text.cpp
-    Platform/$<IF:$<PLATFORM_ID:Windows>,Windows,Posix>.cpp)
+    Platform/Process.cpp Platform/$<IF:$<PLATFORM_ID:Windows>,Windows,Posix>.cpp)
 lull_configure(lull_base)
 # GCC 12 sees overlapping copies in "text" + std::string that are not there.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")

@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -95,18 +96,15 @@ public:
     [[nodiscard]] File& output() noexcept { return output_; }
     /// Returns whether it succeeded.
     bool wait();
-    /// The start of what it wrote to standard error. Call wait() first.
-    [[nodiscard]] std::string errors() {
-        std::string text(16384, '\0');
-        errors_.seek(0);
-        text.resize(errors_.readSome(text.data(), text.size()));
-        return text;
-    }
+    /// What it wrote to standard error; of very much, the start and the end. Call wait() first.
+    [[nodiscard]] const std::string& errors() const { return errors_.get(); }
 
 private:
+    void collectErrors(File pipe);
+
     std::intptr_t handle_ = 0;
     File output_;
-    File errors_;
+    std::shared_future<std::string> errors_;
 };
 
 /// The same for every name and link of one file.

@@ -67,6 +67,16 @@ std::optional<fs::path> withHiddenName(const fs::path& folder, Create create) {
     }
 }
 
+/// The end that reads, and the end that writes.
+std::pair<File, File> makePipe(const std::string& name) {
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0)
+        throw std::system_error(lastError());
+    for (const int end : ends)
+        fcntl(end, F_SETFD, FD_CLOEXEC);
+    return {File(ends[0], name), File(ends[1], name)};
+}
+
 /// The tightest CPU quota of this process's control group and its parents, in cores.
 double coreQuota() {
     double tightest = HUGE_VAL;
@@ -238,20 +248,10 @@ Process::Process(const std::vector<std::string>& arguments) {
     static std::mutex spawning;
     const std::scoped_lock lock(spawning);
 
-    // Errors go to a file, which never fills up and stalls the child as a second pipe would.
-    std::FILE* const log = std::tmpfile();
-    if (log == nullptr)
-        throw std::system_error(lastError());
-    errors_ = File(duplicate(fileno(log)), arguments.front());
-    std::fclose(log);
-
-    std::array<int, 2> ends{};
-    if (pipe(ends.data()) != 0)
-        throw std::system_error(lastError());
-    for (const int end : ends)
-        fcntl(end, F_SETFD, FD_CLOEXEC);
-    output_ = File(ends[0], arguments.front());
-    const File childEnd(ends[1], {});
+    auto [output, childOutput] = makePipe(arguments.front());
+    auto [errors, childErrors] = makePipe(arguments.front());
+    output_ = std::move(output);
+    collectErrors(std::move(errors));
 
     std::vector<char*> pointers;
     pointers.reserve(arguments.size() + 1);
@@ -261,8 +261,8 @@ Process::Process(const std::vector<std::string>& arguments) {
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, childEnd.descriptor(), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, errors_.descriptor(), STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, childOutput.descriptor(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, childErrors.descriptor(), STDERR_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     pid_t child = 0;
     const int failure = posix_spawnp(&child, pointers.front(), &actions, nullptr, pointers.data(), environ);

@@ -57,17 +57,14 @@ File openFile(const fs::path& path, StandardStream stream, int mode, const char*
     return {descriptor, path == "-" ? fs::path(standardName) : path};
 }
 
-/// Creates a file under a name that is not taken, and puts that in `path`.
-HANDLE createIn(const fs::path& folder, DWORD flags, fs::path& path) {
-    static std::atomic<unsigned> counter = 0;
-    for (;;) {
-        path = folder / ("." + std::to_string(GetCurrentProcessId()) + "-" + std::to_string(counter++));
-        path += temporarySuffix;
-        const HANDLE handle =
-            CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, shareAll, nullptr, CREATE_NEW, flags, nullptr);
-        if (handle != INVALID_HANDLE_VALUE || GetLastError() != ERROR_FILE_EXISTS)
-            return handle;
-    }
+/// The end that reads, and the end that writes, which a child inherits.
+std::pair<File, File> makePipe(const std::string& name) {
+    HANDLE ours = nullptr;
+    HANDLE theirs = nullptr;
+    if (CreatePipe(&ours, &theirs, nullptr, 65536) == 0)
+        throw std::system_error(lastError());
+    SetHandleInformation(theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return {fileOf(ours, name), fileOf(theirs, name)};
 }
 
 /// Quotes each argument so that the C runtime of the child splits them as they were.
@@ -152,7 +149,14 @@ void File::write(std::string_view bytes) {
 }
 
 TemporaryFile::TemporaryFile(fs::path target, Naming /*naming*/) : target_(std::move(target)) {
-    const HANDLE handle = createIn(target_.parent_path(), FILE_ATTRIBUTE_NORMAL, path_);
+    static std::atomic<unsigned> counter = 0;
+    HANDLE handle = nullptr;
+    do {
+        path_ = target_.parent_path() / ("." + std::to_string(GetCurrentProcessId()) + "-" + std::to_string(counter++));
+        path_ += temporarySuffix;
+        handle = CreateFileW(path_.c_str(), GENERIC_READ | GENERIC_WRITE, shareAll, nullptr, CREATE_NEW,
+                             FILE_ATTRIBUTE_NORMAL, nullptr);
+    } while (handle == INVALID_HANDLE_VALUE && GetLastError() == ERROR_FILE_EXISTS);
     if (handle == INVALID_HANDLE_VALUE)
         throw FileError(target_, "written", lastError());
     file_ = fileOf(handle, target_);
@@ -182,32 +186,22 @@ Process::Process(const std::vector<std::string>& arguments) {
     static std::mutex spawning;
     const std::scoped_lock lock(spawning);
 
-    fs::path logPath;
-    const HANDLE log = createIn(fs::temp_directory_path(), FILE_FLAG_DELETE_ON_CLOSE, logPath);
-    if (log == INVALID_HANDLE_VALUE)
-        throw std::system_error(lastError());
-    errors_ = fileOf(log, arguments.front());
-    HANDLE ours = nullptr;
-    HANDLE theirs = nullptr;
-    if (CreatePipe(&ours, &theirs, nullptr, 65536) == 0)
-        throw std::system_error(lastError());
-    output_ = fileOf(ours, arguments.front());
-    const File childEnd = fileOf(theirs, {});
+    auto [output, childOutput] = makePipe(arguments.front());
+    auto [errors, childErrors] = makePipe(arguments.front());
+    output_ = std::move(output);
+    collectErrors(std::move(errors));
 
     const fs::path program = findProgram(arguments.front());
     std::wstring line = commandLine(arguments);
     STARTUPINFOW startup{};
     startup.cb = sizeof startup;
     startup.dwFlags = STARTF_USESTDHANDLES;
-    startup.hStdOutput = theirs;
-    startup.hStdError = log;
+    startup.hStdOutput = handleOf(childOutput.descriptor());
+    startup.hStdError = handleOf(childErrors.descriptor());
     PROCESS_INFORMATION child{};
-    SetHandleInformation(theirs, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-    SetHandleInformation(log, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     if (CreateProcessW(program.c_str(), line.data(), nullptr, nullptr, TRUE, CREATE_NO_WINDOW, nullptr, nullptr,
                        &startup, &child) == 0)
         throw std::system_error(lastError());
-    SetHandleInformation(log, HANDLE_FLAG_INHERIT, 0);
     CloseHandle(child.hThread);
     handle_ = reinterpret_cast<std::intptr_t>(child.hProcess);
 }

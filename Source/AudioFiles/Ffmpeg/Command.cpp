@@ -66,7 +66,7 @@ std::string Command::finish(std::string_view failure, std::string_view advice) {
     const bool succeeded = process_->wait();
     if (interrupted())
         throw Cancelled(subject_);
-    const std::string errors = process_->errors();
+    const std::string& errors = process_->errors();
     for (const auto cause : {std::errc::no_space_on_device, std::errc::file_too_large})
         if (const auto code = std::make_error_code(cause); errors.find(code.message()) != std::string::npos)
             throw FileError(subject_, "written", code);

@@ -233,14 +233,30 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
     command.addOutput(muxerOf(type_), output_.path());
     command.run([&](std::string_view) { keepGoing(); }, "cannot be written by ffmpeg",
                 "choose the input's own format, or MKV, which holds any picture");
-    noteMissing(tags, lost);
+    const Probe made = probe(output_.path(), output_.file().name());
+    requireWhole(made);
+    noteMissing(tags, made, lost);
+}
+
+/// ffmpeg's word is not enough: it has reported success after failed writes.
+void Muxer::requireWhole(const Probe& made) const {
+    constexpr double longestPacketSeconds = 1.2;
+    auto extents = measureTracks(made.file, output_.file().name());
+    const std::vector<Track> tracks = made.tracksOf("audio");
+    for (std::size_t i = 0; i < audio_.size(); ++i) {
+        const AudioFormat& format = audio_[i].format;
+        const double seconds =
+            static_cast<double>(std::filesystem::file_size(audio_[i].file)) / format.frameBytes() / format.sampleRate;
+        if (i >= tracks.size() || extents[tracks[i].index].seconds < seconds - longestPacketSeconds)
+            throw FileError(output_.file().name(),
+                            "cannot be written: ffmpeg left it unfinished; check the disk, and try again");
+    }
 }
 
 /// ffmpeg drops what does not fit without a word, so look at what it made.
-void Muxer::noteMissing(const Tags& tags, std::vector<std::string>& lost) const {
+void Muxer::noteMissing(const Tags& tags, const Probe& made, std::vector<std::string>& lost) const {
     Tags missing = tags;
     if (!tags.fields.empty() || !tags.pictures.empty() || !tags.markers.empty()) {
-        const Probe made = probe(output_.path(), output_.file().name());
         std::erase_if(missing.fields, [&](Field field) {
             std::ranges::replace_if(
                 field.name, [](char c) { return (c < 'A' || c > 'Z') && (c < '0' || c > '9'); }, '_');

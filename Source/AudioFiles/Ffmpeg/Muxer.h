@@ -43,7 +43,8 @@ private:
     std::filesystem::path store(std::string_view bytes);
     void encodeAudio(Command& command, std::size_t number, const std::string& stream) const;
     int mapTracks(Command& command, std::vector<std::string>& lost) const;
-    void noteMissing(const Tags& tags, std::vector<std::string>& lost) const;
+    void requireWhole(const Probe& made) const;
+    void noteMissing(const Tags& tags, const Probe& made, std::vector<std::string>& lost) const;
 
     TemporaryFile& output_;
     FileType type_;

@@ -156,20 +156,30 @@ double firstSampleTime(const Probe& probe, const Track& track) {
     return parseNumber(trimmed(frames.substr(0, frames.find_first_of(",\n")))).value_or(0);
 }
 
-int measureBitRate(const Probe& probe, const Track& track) {
-    const std::string packets = askAbout(probe, track, "packet=pts_time,size", "%+300").read();
-    std::optional<double> start;
-    double seconds = 0;
-    double bytes = 0;
+std::map<int, Extent> measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,
+                                    const char* interval) {
+    Command command("ffprobe", subject);
+    command.add({"-show_entries", "packet=stream_index,pts_time,size,flags", "-read_intervals", interval, "-of",
+                 "csv=print_section=0"});
+    const std::string packets = command.addRecording(file).read();
+    std::map<int, Extent> extents;
+    std::map<int, double> starts;
     for (const std::string_view line : split(packets, '\n')) {
         const auto columns = split(trimmed(line), ',');
-        if (const auto time = parseNumber(columns.front()); time && columns.size() >= 2) {
-            start = start.value_or(*time);
-            seconds = *time - *start;
-            bytes += parseNumber(columns[1]).value_or(0);
-        }
+        const auto time = columns.size() >= 4 ? parseNumber(columns[1]) : std::nullopt;
+        if (!time || columns[3].find('D') != std::string_view::npos)
+            continue;
+        const int index = parseInteger<int>(columns[0]).value_or(-1);
+        Extent& extent = extents[index];
+        extent.seconds = std::max(extent.seconds, *time - starts.emplace(index, *time).first->second);
+        extent.bytes += parseNumber(columns[2]).value_or(0);
     }
-    return static_cast<int>(std::min(8 * bytes / std::max(seconds, 0.02), 1e7));
+    return extents;
+}
+
+int measureBitRate(const Probe& probe, const Track& track) {
+    const Extent extent = measureTracks(probe.file, probe.file, "%+300")[track.index];
+    return static_cast<int>(std::min(8 * extent.bytes / std::max(extent.seconds, 0.02), 1e7));
 }
 
 std::string fieldName(std::string_view ffmpegName) {

@@ -2,6 +2,8 @@
 
 #include "Source/AudioFiles/Audio.h"
 
+#include <map>
+
 namespace lull {
 
 /// One stream of a file, as ffprobe sees it.
@@ -50,6 +52,16 @@ Probe probe(const std::filesystem::path& file, const std::filesystem::path& subj
 
 /// The time in seconds of the first sample that a player plays.
 double firstSampleTime(const Probe& probe, const Track& track);
+
+/// What the packets of a track add up to, without those that players are told to hide.
+struct Extent {
+    double seconds = 0;
+    double bytes = 0;
+};
+
+/// By track index. `interval` is as for ffprobe's -read_intervals. Errors name `subject`.
+std::map<int, Extent> measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,
+                                    const char* interval = "%");
 
 /// For a track that states none.
 int measureBitRate(const Probe& probe, const Track& track);
