@@ -1,39 +1,22 @@
 #include "Source/Cli/MicCommand.h"
 
 #include "Base/Text.h"
-#include "Source/Cli/Arguments.h"
-#include "Source/Cli/Words.h"
+#include "Source/Cli/Subcommands.h"
 #include "Source/Mic/Microphone.h"
 
 namespace lull::cli {
 namespace {
 
-constexpr const char* help = R"(Adds a cleaned "Lull Microphone" to PipeWire, for every program that records.
-
-Usage:
-  lull mic on [OPTIONS]    add it, or change it; it stays after a restart
-  lull mic off             remove it
-  lull mic status
-
-Options:
-  --source NAME            The real microphone (the default one)
-  --reduction DB           The most that noise is turned down: 0 to 60 (30)
-  --default                Make it the default microphone until 'off'
-)";
-
-mic::Request parseRequest(Words& words) {
-    mic::Request request;
-    while (words.next()) {
-        if (words.isFlag("--default"))
-            request.makeDefault = true;
-        else if (words.isOption("--source"))
-            request.source = words.value();
-        else if (words.isOption("--reduction"))
-            request.reductionDb = parseReduction(words.value());
-        else
-            words.refuse("'lull mic on' has no option " + words.word());
-    }
-    return request;
+void declareOptions(CLI::App& on, mic::Request& request) {
+    using Text = const std::string&;
+    const auto option = [&](const char* name, const char* value, const char* help,
+                            const std::function<void(Text)>& take) {
+        on.add_option_function<std::string>(name, take, help)->type_name(value);
+    };
+    option("--source", "NAME", "The real microphone (the default one)", [&](Text text) { request.source = text; });
+    option("--reduction", "DB", "The most that noise is turned down: 0 to 60 (30)",
+           [&](Text text) { request.reductionDb = parseReduction(text); });
+    on.add_flag("--default", request.makeDefault, "Make it the default microphone until 'off'");
 }
 
 std::string describe(const mic::Status& status) {
@@ -48,17 +31,19 @@ std::string describe(const mic::Status& status) {
 } // namespace
 
 std::string runMic(const std::vector<std::string>& words) {
-    Words options("lull mic", words);
-    if (options.askForHelp())
-        return help;
-    if (words == std::vector<std::string>{"off"}) {
+    Subcommands app("lull mic", "Adds a cleaned \"Lull Microphone\" to PipeWire, for every program that records.");
+    mic::Request request;
+    declareOptions(*app.add_subcommand("on", "Add it, or change it; it stays after a restart"), request);
+    app.add_subcommand("off", "Remove it");
+    app.add_subcommand("status", "Say whether it is on, and how it is set");
+    if (const auto help = app.read(words))
+        return *help;
+    if (app.got_subcommand("off")) {
         mic::turnOff();
         return describe({});
     }
-    if (options.next() && options.isFlag("on"))
-        mic::turnOn(parseRequest(options));
-    else if (words != std::vector<std::string>{"status"})
-        options.refuse("'lull mic' takes on, off or status");
+    if (app.got_subcommand("on"))
+        mic::turnOn(request);
     return describe(mic::status());
 }
 
