@@ -6,4 +6,4 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
     target_compile_options(lull_base PUBLIC -Wno-restrict)
 endif()
 target_compile_definitions(lull_base PRIVATE _FILE_OFFSET_BITS=64)
-target_link_libraries(lull_base PUBLIC nlohmann_json::nlohmann_json PRIVATE Threads::Threads)
+target_link_libraries(lull_base PUBLIC nlohmann_json::nlohmann_json PRIVATE utf8cpp Threads::Threads)

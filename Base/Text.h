@@ -11,16 +11,14 @@
 
 namespace lull {
 
-void appendUtf8(std::string& text, char32_t character);
+bool isUtf8(std::string_view text);
 
 /// A text file without its byte order mark, and in UTF-8 if that marks it as UTF-16, as Windows tools save it.
+/// Throws DataError.
 std::string decodedText(std::string_view bytes);
 
 /// Makes text safe for one line of a terminal: control characters and bytes that are not UTF-8 become \xNN.
 std::string printable(std::string_view text);
-
-/// For text of no stated encoding: UTF-8 is kept, and anything else is read as Latin-1.
-std::string asUtf8(std::string_view text);
 
 /// These change ASCII letters only.
 std::string lowerCase(std::string_view text);

@@ -32,7 +32,8 @@ fs::path graphIn(const fs::path& path) {
 }
 
 std::string readText(const fs::path& path) {
-    return decodedText(readModelFile(path, limits::graphBytes));
+    const std::string bytes = readModelFile(path, limits::graphBytes);
+    return within(utf8(path), [&] { return decodedText(bytes); });
 }
 
 } // namespace

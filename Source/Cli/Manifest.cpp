@@ -1,5 +1,6 @@
 #include "Source/Cli/Manifest.h"
 
+#include "Base/DataError.h"
 #include "Base/FileError.h"
 #include "Base/Text.h"
 #include "Source/AudioFiles/FileType.h"
@@ -14,24 +15,12 @@ namespace {
 
 constexpr std::size_t maxManifestBytes = std::size_t{1} << 30;
 
-bool namesSomething(std::string_view name) {
-    try {
-        return fs::exists(pathFromUtf8(name));
-    } catch (const std::exception&) {
-        return false;
-    }
-}
-
-/// A line that names a file is taken as it stands. Otherwise it may be a comment, or carry blanks, quotes or Latin-1.
-std::optional<std::string> nameIn(std::string_view line) {
-    if (namesSomething(line))
-        return std::string(line);
+/// A line may be a comment, or have blanks and quotes around its name.
+std::string_view nameIn(std::string_view line) {
     line = trimmed(line);
-    if (line.empty() || (line.starts_with('#') && !namesSomething(line)))
-        return std::nullopt;
     if (line.size() > 2 && line.front() == line.back() && (line.front() == '"' || line.front() == '\''))
-        line = line.substr(1, line.size() - 2);
-    return namesSomething(line) ? std::string(line) : asUtf8(line);
+        return line.substr(1, line.size() - 2);
+    return line.starts_with('#') ? "" : line;
 }
 
 } // namespace
@@ -42,7 +31,7 @@ std::vector<fs::path> readManifest(const fs::path& list) {
         throw FileError(input.name(), "is a recording, not a list; give it as an input, without --files-from");
     if (input.seekable() && static_cast<std::uint64_t>(input.size()) > maxManifestBytes)
         throw FileError(input.name(), "is past the 1 GiB that a list may have; split it");
-    std::string text = decodedText(input.take(maxManifestBytes + 1));
+    std::string text = within(utf8(input.name()), [&] { return decodedText(input.take(maxManifestBytes + 1)); });
     if (text.size() > maxManifestBytes)
         throw FileError(input.name(), "is past the 1 GiB that a list may have; split it");
 
@@ -50,9 +39,14 @@ std::vector<fs::path> readManifest(const fs::path& list) {
     if (!hasNuls)
         std::ranges::replace(text, '\r', '\n');
     std::vector<fs::path> paths;
-    for (const std::string_view line : split(text, hasNuls ? '\0' : '\n'))
-        if (const auto name = nameIn(line))
-            paths.push_back(pathFromUtf8(*name == "-" ? "./-" : *name));
+    for (const std::string_view line : split(text, hasNuls ? '\0' : '\n')) {
+        const std::string_view name = hasNuls ? line : nameIn(line);
+        if (!hasNuls && !isUtf8(name))
+            throw FileError(input.name(), "is not UTF-8 at '" + std::string(name.substr(0, 200)) +
+                                              "'; save it as UTF-8, or end each name with a NUL");
+        if (!name.empty() && !(hasNuls && name == "\n"))
+            paths.push_back(pathFromUtf8(name == "-" ? "./-" : name));
+    }
     return paths;
 }
 

@@ -12,14 +12,13 @@ namespace fs = std::filesystem;
 TEST_CASE("Any bytes become one line of UTF-8 that a terminal only shows") {
     CHECK(printable("é 日本 🎙") == "é 日本 🎙");
     CHECK(printable("a\n\x1B[2J\xC2\x9B\xE9") == "a\\x0a\\x1b[2J\\xc2\\x9b\\xe9");
-    CHECK(asUtf8("Zo\xEB") == "Zoë");
     std::mt19937 random(2);
     for (int round = 0; round < 500; ++round) {
         std::string bytes(random() % 12, '\0');
         for (char& byte : bytes)
             byte = static_cast<char>(random());
         const std::string shown = printable(bytes);
-        REQUIRE(asUtf8(shown) == shown);
+        REQUIRE(isUtf8(shown));
         REQUIRE(printable(shown) == shown);
         REQUIRE(shown.find_first_of("\n\r\x1B") == std::string::npos);
     }

@@ -117,6 +117,16 @@ def test_a_list_is_read_however_it_was_saved(run, here, tree, style):
     assert names_in(here / "out") == sorted(LISTED)
 
 
+def test_a_list_that_is_not_utf_8_is_named_and_nuls_carry_any_name(run, here):
+    names = ["Ann\udc92s.wav", "#1.wav", ' "a".wav']
+    for name in names:
+        write(here / "x.wav").rename(name)
+    (here / "list.txt").write_bytes(b"Ann\x92s.wav\r\n")
+    assert "list.txt: is not UTF-8" in run.fails("--files-from", "list.txt", "--out-dir", "out")
+    run("--files-from", "-", "--out-dir", "out", input=os.fsencode("\0".join(names)))
+    assert names_in(here / "out") == sorted(names)
+
+
 def test_listed_paths_never_lead_out_of_the_output_folder(run, here, tree):
     listed = f"../a.wav\n{tree}/day 1/a.wav\n{tree}/b.FLAC\n"
     run("--files-from", "-", "--out-dir", here / "out", input=listed.encode(), cwd=tree / "day 1", status=2)

@@ -43,7 +43,8 @@ def test_a_broadcast_wav_at_no_reduction_is_the_same_file(run, here, broadcast):
 def test_one_warning_names_all_that_the_format_cannot_hold(run, broadcast):
     (warning,) = run(broadcast, "-o", "b.flac").warnings
     assert all(name in warning for name in ("FLAC", "bext", "iXML", "cue points", "zoom"))
-    assert tags_of(probe("b.flac")) == {"title": "Interview", "artist": "Zoë"}
+    assert "the tag ARTIST (its text is not UTF-8)" in warning
+    assert tags_of(probe("b.flac")) == {"title": "Interview"}
 
 
 @pytest.mark.parametrize("middle", ["aiff", "mka"])

@@ -136,4 +136,4 @@ def test_files_that_are_no_graph(lull, tmp_path, text):
 def test_utf_16_with_half_of_a_pair_is_refused(lull, tmp_path):
     graph, _, inputs = prepare("onnx-json", tmp_path)
     graph.write_bytes(graph.read_text().replace('"name": "c"', '"name": "\ud83cc"').encode("utf-16", "surrogatepass"))
-    assert "is not valid JSON" in refusal(lull, graph, inputs)
+    assert "is not valid UTF-16" in refusal(lull, graph, inputs)

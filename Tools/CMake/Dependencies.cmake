@@ -20,6 +20,7 @@ lull_header_library(xsimd xsimd https://github.com/xtensor-stack/xsimd.git 13.2.
 # Debian's package asks to link xtl, which is only headers, and which nothing here uses.
 set_target_properties(xsimd PROPERTIES INTERFACE_LINK_LIBRARIES "")
 lull_header_library(nlohmann_json::nlohmann_json nlohmann_json https://github.com/nlohmann/json.git v3.11.3 include)
+lull_header_library(utf8cpp utf8cpp https://github.com/nemtrif/utfcpp.git v3.2.3 source)
 if(LULL_CLI)
     lull_header_library(CLI11::CLI11 CLI11 https://github.com/CLIUtils/CLI11.git v2.1.2 include)
 endif()

@@ -46,7 +46,7 @@ std::string_view translate(std::string_view name, Column from, Column to) {
 void addField(Tags& tags, std::string_view name, Column column, std::string_view stored) {
     const std::string_view known = translate(name, column, &Names::field);
     if (const std::string_view value = untilNul(stored); !value.empty())
-        tags.fields.push_back({known.empty() ? upperCase(printable(name)) : std::string(known), asUtf8(value)});
+        tags.fields.push_back({known.empty() ? upperCase(printable(name)) : std::string(known), std::string(value)});
 }
 
 template <typename Visit>
@@ -80,7 +80,7 @@ void readCueLabels(std::string_view list, std::map<std::uint32_t, Marker>& marke
         ByteReader fields(data, Endian::little);
         const std::uint32_t point = fields.u32();
         if (id == "labl")
-            markers[point].label = asUtf8(untilNul(fields.rest()));
+            markers[point].label = untilNul(fields.rest());
         else
             tags.others.emplace_back("the lengths and notes of cue points");
     });
@@ -94,7 +94,7 @@ void readAiffMarkers(std::string_view chunk, Tags& tags) {
         const std::string_view label = fields.take(fields.number(1));
         if (!fields.ok())
             return;
-        tags.markers.push_back({frame, asUtf8(label)});
+        tags.markers.push_back({frame, std::string(label)});
         fields.take(1 - label.size() % 2);
     }
 }

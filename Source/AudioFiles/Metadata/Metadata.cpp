@@ -65,6 +65,21 @@ void merge(Tags& tags, Tags more) {
     std::ranges::move(more.others, std::back_inserter(tags.others));
 }
 
+/// Text of an unknown encoding would come out garbled.
+void setAsideForeignText(Tags& tags) {
+    std::erase_if(tags.fields, [&](const Field& field) {
+        if (!isUtf8(field.value))
+            tags.others.push_back("the tag " + field.name + " (its text is not UTF-8)");
+        return !isUtf8(field.value);
+    });
+    for (Marker& marker : tags.markers) {
+        if (!isUtf8(marker.label)) {
+            marker.label.clear();
+            tags.others.emplace_back("the labels of cue points (their text is not UTF-8)");
+        }
+    }
+}
+
 /// Adds chunks that say what the tags say, and returns what none could.
 Tags translate(FileType target, Tags tags, std::vector<Chunk>& chunks, Lost& lost) {
     if (target == FileType::flac) {
@@ -128,6 +143,7 @@ Tags tagsOf(const Metadata& metadata) {
         merge(tags, std::move(found));
     }
     merge(tags, std::move(simple));
+    setAsideForeignText(tags);
     return tags;
 }
 
