@@ -1,7 +1,7 @@
 #include "Plugin/State.h"
 
+#include "Base/StoredFields.h"
 #include "Plugin/ParameterIds.h"
-#include "Plugin/StoredFields.h"
 
 #include <cmath>
 

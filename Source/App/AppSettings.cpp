@@ -1,6 +1,6 @@
 #include "Source/App/AppSettings.h"
 
-#include "Plugin/StoredFields.h"
+#include "Base/StoredFields.h"
 
 namespace lull::app {
 namespace {

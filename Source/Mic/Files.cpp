@@ -1,10 +1,8 @@
 #include "Source/Mic/Files.h"
 
 #include "Base/Platform/Platform.h"
-#include "Base/Utf8Path.h"
+#include "Base/StoredFields.h"
 #include "Source/Mic/Microphone.h"
-
-#include <nlohmann/json.hpp>
 
 #include <fstream>
 
@@ -78,16 +76,12 @@ std::optional<Choices> readChoices() {
     std::ifstream file(Paths().settings);
     if (!file)
         return std::nullopt;
-    json saved = json::parse(file, nullptr, false);
+    const json saved = json::parse(file, nullptr, false);
     Choices choices;
-    if (!saved.is_object())
-        return choices;
-    if (saved["source"].is_string())
-        choices.source = saved["source"].get<std::string>();
-    if (saved["reduction"].is_number())
-        choices.reductionDb = float(std::clamp<double>(saved["reduction"].get<double>(), 0, maxReductionDb));
-    if (saved["earlier_default"].is_string())
-        choices.earlierDefault = saved["earlier_default"].get<std::string>();
+    choices.source = stored::text(saved, "source");
+    choices.reductionDb = stored::number(saved, "reduction", defaultReductionDb, 0.0F, maxReductionDb);
+    if (stored::child(saved, "earlier_default").is_string())
+        choices.earlierDefault = stored::text(saved, "earlier_default");
     return choices;
 }
 

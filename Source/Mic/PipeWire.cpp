@@ -1,9 +1,8 @@
 #include "Source/Mic/PipeWire.h"
 
 #include "Base/Platform/Platform.h"
+#include "Base/StoredFields.h"
 #include "Source/Mic/Microphone.h"
-
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +13,8 @@ namespace lull::mic::pipewire {
 namespace {
 
 using nlohmann::json;
+using stored::child;
+using stored::text;
 
 constexpr const char* chosenSourceKey = "default.configured.audio.source";
 constexpr const char* withoutPipeWire = "; without PipeWire, use the LADSPA plugin (docs/microphone.md)";
@@ -33,16 +34,12 @@ std::string run(const std::vector<std::string>& command) {
     }
 }
 
-/// pw-dump writes a property as a number or as text, by how it looks.
-std::string text(const json& object, const char* pointer) {
-    const json::json_pointer path(pointer);
-    if (!object.contains(path))
-        return {};
-    return object.at(path).is_string() ? object.at(path).get<std::string>() : object.at(path).dump();
+int number(const json& object, const char* key) {
+    return stored::number(object, key, 0, 0, INT32_MAX);
 }
 
-int number(const json& object, const char* pointer) {
-    return int(std::strtol(text(object, pointer).c_str(), nullptr, 10));
+const json& propertiesOf(const json& object) {
+    return child(child(object, "info"), "props");
 }
 
 /// Objects that change while pw-dump runs come again in further lists.
@@ -52,7 +49,7 @@ std::map<int, json> readObjects(const std::string& dump) {
     try {
         for (json list; !(stream >> std::ws).eof() && stream >> list;)
             for (const json& object : list)
-                objects[number(object, "/id")] = object;
+                objects[number(object, "id")] = object;
     } catch (const json::exception&) {
         throw MicError("pw-dump's output cannot be read; try again, or restart PipeWire");
     }
@@ -60,11 +57,11 @@ std::map<int, json> readObjects(const std::string& dump) {
 }
 
 void readDefaults(const json& metadata, Snapshot& snapshot) {
-    for (const json& entry : metadata.value("metadata", json::array())) {
-        if (text(entry, "/key") == "default.audio.source")
-            snapshot.defaultSource = text(entry, "/value/name");
-        if (text(entry, "/key") == chosenSourceKey)
-            snapshot.chosenSource = text(entry, "/value/name");
+    for (const json& entry : child(metadata, "metadata")) {
+        if (text(entry, "key") == "default.audio.source")
+            snapshot.defaultSource = text(child(entry, "value"), "name");
+        if (text(entry, "key") == chosenSourceKey)
+            snapshot.chosenSource = text(child(entry, "value"), "name");
     }
 }
 
@@ -79,18 +76,18 @@ Snapshot look() {
     const std::map<int, json> objects = readObjects(run({"pw-dump", "--no-colors"}));
     Snapshot snapshot;
     for (const auto& [id, object] : objects) {
-        if (text(object, "/props/metadata.name") == "default")
+        if (text(child(object, "props"), "metadata.name") == "default")
             readDefaults(object, snapshot);
-        if (text(object, "/type") != "PipeWire:Interface:Node")
+        if (text(object, "type") != "PipeWire:Interface:Node")
             continue;
-        const auto client = objects.find(number(object, "/info/props/client.id"));
+        const auto client = objects.find(number(propertiesOf(object), "client.id"));
         snapshot.nodes.push_back(
             {.id = id,
-             .processId = client == objects.end() ? 0 : number(client->second, "/info/props/pipewire.sec.pid"),
-             .name = text(object, "/info/props/node.name"),
-             .description = text(object, "/info/props/node.description"),
-             .isSource = text(object, "/info/props/media.class").starts_with("Audio/Source"),
-             .isRunning = text(object, "/info/state") == "running"});
+             .processId = client == objects.end() ? 0 : number(propertiesOf(client->second), "pipewire.sec.pid"),
+             .name = text(propertiesOf(object), "node.name"),
+             .description = text(propertiesOf(object), "node.description"),
+             .isSource = text(propertiesOf(object), "media.class").starts_with("Audio/Source"),
+             .isRunning = text(child(object, "info"), "state") == "running"});
     }
     return snapshot;
 }

@@ -102,6 +102,12 @@ def test_an_mp3_keeps_its_chapters_and_final_tags(run, here):
     assert "chapters" in run("a.mp3", "-o", "b.flac").warnings[0]
 
 
+def test_a_tag_keeps_the_punctuation_in_its_name(run, here):
+    ffmpeg("-i", write(here / "a.wav"), "-metadata", "SCENE-TAKE=4-2", "a.mka")
+    assert not run("a.mka", "-o", "b.flac").warnings
+    assert tags_of(probe("b.flac")) == {"scene-take": "4-2"}
+
+
 def test_flac_keeps_repeated_fields_and_application_blocks_and_is_valid(run, here):
     content = write(here / "a.flac").read_bytes()
     block = b"\2" + struct.pack(">I", 9)[1:] + b"testhello"

@@ -226,7 +226,7 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
     if (!isMatroska()) {
         // Phones name their tags as in com.apple.quicktime.make. The way to store those has no place for cover art.
         const bool fromPhone =
-            std::ranges::any_of(tags.fields, [](auto& field) { return field.name.starts_with("COM_"); });
+            std::ranges::any_of(tags.fields, [](auto& field) { return field.name.starts_with("COM."); });
         command.add({"-movflags", fromPhone && covers.empty() ? "+faststart+use_metadata_tags" : "+faststart"});
         command.add({"-strict", "unofficial"}); // or it drops a phone's Dolby Vision
     }
@@ -257,9 +257,7 @@ void Muxer::requireWhole(const Probe& made) const {
 void Muxer::noteMissing(const Tags& tags, const Probe& made, std::vector<std::string>& lost) const {
     Tags missing = tags;
     if (!tags.fields.empty() || !tags.pictures.empty() || !tags.markers.empty()) {
-        std::erase_if(missing.fields, [&](Field field) {
-            std::ranges::replace_if(
-                field.name, [](char c) { return (c < 'A' || c > 'Z') && (c < '0' || c > '9'); }, '_');
+        std::erase_if(missing.fields, [&](const Field& field) {
             return field.name == "ENCODING" ||
                    std::ranges::find(made.fields, field.name, &Field::name) != made.fields.end();
         });

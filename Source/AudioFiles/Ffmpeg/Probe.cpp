@@ -1,10 +1,9 @@
 #include "Source/AudioFiles/Ffmpeg/Probe.h"
 
-#include "Base/Text.h"
+#include "Base/StoredFields.h"
 #include "Source/AudioFiles/Ffmpeg/Command.h"
 
 #include <array>
-#include <map>
 
 namespace lull {
 
@@ -19,46 +18,22 @@ constexpr std::array technicalFields{"MAJOR_BRAND"sv, "MINOR_VERSION"sv, "COMPAT
                                      "ITUNSMPB"sv};
 constexpr std::array losslessCodecs{"flac"sv, "alac"sv, "wavpack"sv, "tta"sv, "truehd"sv, "mlp"sv, "shorten"sv};
 
-/// Lines of section.section.key="value".
-class Entries {
-public:
-    explicit Entries(std::string_view text) {
-        for (const std::string_view line : split(text, '\n'))
-            if (const std::size_t equals = line.find('='); equals != std::string_view::npos)
-                values_.emplace(line.substr(0, equals), unquoted(trimmed(line.substr(equals + 1))));
-    }
+using stored::child;
+using stored::Json;
+using stored::text;
 
-    [[nodiscard]] std::string text(const std::string& key) const {
-        const auto found = values_.find(key);
-        return found == values_.end() ? "" : found->second;
-    }
+double number(const Json& object, const char* key) {
+    return stored::number(object, key, 0.0, -1e9, 1e9);
+}
 
-    [[nodiscard]] double number(const std::string& key) const {
-        return std::clamp(parseNumber(text(key)).value_or(0), -1e9, 1e9);
-    }
-
-    [[nodiscard]] std::vector<Field> section(const std::string& prefix) const {
-        std::vector<Field> fields;
-        for (auto next = values_.lower_bound(prefix); next != values_.end() && next->first.starts_with(prefix); ++next)
-            fields.push_back({next->first.substr(prefix.size()), next->second});
-        return fields;
-    }
-
-private:
-    static std::string unquoted(std::string_view value) {
-        if (value.size() < 2 || !value.starts_with('"'))
-            return std::string(value);
-        std::string result;
-        for (std::size_t i = 1; i + 1 < value.size(); ++i) {
-            const bool escaped = value[i] == '\\';
-            const char letter = value[escaped ? ++i : i];
-            result += escaped && letter == 'n' ? '\n' : escaped && letter == 'r' ? '\r' : letter;
-        }
-        return result;
-    }
-
-    std::map<std::string, std::string> values_;
-};
+std::vector<Field> fieldsOf(const Json& section) {
+    std::vector<Field> fields;
+    for (const auto& tag : child(section, "tags").items())
+        if (std::string name = fieldName(tag.key());
+            tag.value().is_string() && std::ranges::find(technicalFields, name) == technicalFields.end())
+            fields.push_back({std::move(name), tag.value().get<std::string>()});
+    return fields;
+}
 
 SampleFormat samplesOf(const Track& track, const std::string& decodedAs, double bits) {
     if (track.codec.starts_with("pcm_"))
@@ -73,35 +48,24 @@ SampleFormat samplesOf(const Track& track, const std::string& decodedAs, double 
                                                                 : 16);
 }
 
-Track parseTrack(const Entries& entries, const std::string& prefix) {
+Track parseTrack(const Json& stream, const Json& format) {
+    const Json& disposition = child(stream, "disposition");
     Track track;
-    track.index = static_cast<int>(entries.number(prefix + "index"));
-    track.kind =
-        entries.number(prefix + "disposition.attached_pic") != 0 ? "cover" : entries.text(prefix + "codec_type");
-    track.codec = entries.text(prefix + "codec_name");
-    track.codecTag = entries.text(prefix + "codec_tag_string");
+    track.index = static_cast<int>(number(stream, "index"));
+    track.kind = number(disposition, "attached_pic") != 0 ? "cover" : text(stream, "codec_type");
+    track.codec = text(stream, "codec_name");
+    track.codecTag = text(stream, "codec_tag_string");
     std::vector<std::string> flags;
-    for (const auto& [name, value] : entries.section(prefix + "disposition."))
-        if (value == "1")
-            flags.push_back(name);
+    for (const auto& flag : disposition.items())
+        if (flag.value() == 1)
+            flags.push_back(flag.key());
     track.disposition = flags.empty() ? "0" : join(flags, "+");
     track.lossy =
         !track.codec.starts_with("pcm_") && std::ranges::find(losslessCodecs, track.codec) == losslessCodecs.end();
-    track.samples =
-        samplesOf(track, entries.text(prefix + "sample_fmt"), entries.number(prefix + "bits_per_raw_sample"));
-    track.bitRate = static_cast<int>(entries.number(prefix + "bit_rate"));
-    track.seconds = entries.number(prefix + "duration");
-    if (track.seconds <= 0)
-        track.seconds = entries.number("format.duration");
+    track.samples = samplesOf(track, text(stream, "sample_fmt"), number(stream, "bits_per_raw_sample"));
+    track.bitRate = static_cast<int>(number(stream, "bit_rate"));
+    track.seconds = number(number(stream, "duration") > 0 ? stream : format, "duration");
     return track;
-}
-
-Command askAbout(const Probe& probe, const Track& track, const char* entries, const char* interval) {
-    Command command("ffprobe", probe.file);
-    command.add({"-select_streams", std::to_string(track.index), "-show_entries", entries, "-read_intervals", interval,
-                 "-of", "csv=print_section=0"});
-    command.addRecording(probe.file);
-    return command;
 }
 
 } // namespace
@@ -119,41 +83,34 @@ std::string describeLost(const Track& track) {
     return track.kind == "video" ? "the picture" : "the " + track.kind + " track " + std::to_string(track.index + 1);
 }
 
-Probe parseProbe(std::string_view text) {
-    const Entries entries(text);
-    Probe probe;
-    const std::string names = entries.text("format.format_name");
-    probe.container = split(names, ',').front();
-    for (int i = 0;; ++i) {
-        const std::string prefix = "streams.stream." + std::to_string(i) + ".";
-        if (entries.text(prefix + "index").empty())
-            break;
-        probe.tracks.push_back(parseTrack(entries, prefix));
-        probe.knowsEncoderDelay = probe.knowsEncoderDelay || !entries.text(prefix + "initial_padding").empty();
-    }
-    for (int i = 0;; ++i) {
-        const std::string prefix = "chapters.chapter." + std::to_string(i) + ".";
-        if (entries.text(prefix + "start_time").empty())
-            break;
-        probe.chapters.push_back({entries.number(prefix + "start_time"), entries.text(prefix + "tags.title")});
-    }
-    for (auto& [name, value] : entries.section(probe.container == "ogg" ? "streams.stream.0.tags." : "format.tags."))
-        if (std::ranges::find(technicalFields, fieldName(name)) == technicalFields.end())
-            probe.fields.push_back({fieldName(name), std::move(value)});
-    return probe;
-}
-
 Probe probe(const std::filesystem::path& file, const std::filesystem::path& subject) {
     Command command("ffprobe", subject);
-    Probe result = parseProbe(
-        command.add({"-show_format", "-show_streams", "-show_chapters", "-of", "flat"}).addRecording(file).read());
+    command.add({"-show_format", "-show_streams", "-show_chapters", "-of", "json"}).addRecording(file);
+    const Json found = Json::parse(command.read(), nullptr, false);
+    const Json& format = child(found, "format");
+    const std::string names = text(format, "format_name");
+    Probe result;
     result.file = file;
+    result.container = split(names, ',').front();
+    result.fields = fieldsOf(format);
+    for (const Json& stream : child(found, "streams")) {
+        if (result.container == "ogg" && result.tracks.empty())
+            result.fields = fieldsOf(stream);
+        result.tracks.push_back(parseTrack(stream, format));
+        result.knowsEncoderDelay = result.knowsEncoderDelay || stream.contains("initial_padding");
+    }
+    for (const Json& chapter : child(found, "chapters"))
+        result.chapters.push_back({number(chapter, "start_time"), text(child(chapter, "tags"), "title")});
     return result;
 }
 
 double firstSampleTime(const Probe& probe, const Track& track) {
-    const std::string frames = askAbout(probe, track, "frame=best_effort_timestamp_time", "%+#64").read();
-    return parseNumber(trimmed(frames.substr(0, frames.find_first_of(",\n")))).value_or(0);
+    Command command("ffprobe", probe.file);
+    command.add({"-select_streams", std::to_string(track.index), "-show_entries", "frame=best_effort_timestamp_time",
+                 "-read_intervals", "%+#64", "-of", "json"});
+    const Json found = Json::parse(command.addRecording(probe.file).read(), nullptr, false);
+    const Json& frames = child(found, "frames");
+    return frames.empty() ? 0 : number(frames.front(), "best_effort_timestamp_time");
 }
 
 std::map<int, Extent> measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,

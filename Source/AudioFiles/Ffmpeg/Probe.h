@@ -44,9 +44,6 @@ struct Probe {
 /// What to call a track that is left out. Empty for audio, and for those whose content travels as tags.
 std::string describeLost(const Track& track);
 
-/// Reads what `ffprobe -of flat` printed.
-Probe parseProbe(std::string_view text);
-
 /// Errors name `subject`.
 Probe probe(const std::filesystem::path& file, const std::filesystem::path& subject);
 

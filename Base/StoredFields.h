@@ -1,12 +1,13 @@
 #pragma once
 
+#include "Base/Text.h"
+
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <string>
-#include <string_view>
 
-/// Reading of stored settings, where a field that is missing or of the wrong type takes its default.
+/// Lenient reading of stored settings and of what other programs print: a field that is missing or of the wrong type
+/// takes its default. ffprobe and pw-dump write numbers as text and text as numbers, so each passes for the other.
 namespace lull::stored {
 
 using Json = nlohmann::json;
@@ -39,13 +40,13 @@ inline bool flag(const Json& object, const char* key, bool fallback) {
 
 inline std::string text(const Json& object, const char* key) {
     const auto& field = child(object, key);
-    return field.is_string() ? field.get<std::string>() : std::string();
+    return field.is_string() ? field.get<std::string>() : field.is_number() ? field.dump() : std::string();
 }
 
 template <typename Number>
 Number number(const Json& object, const char* key, Number fallback, Number lowest, Number highest) {
-    const auto& field = child(object, key);
-    return field.is_number() ? static_cast<Number>(std::clamp<double>(field.get<double>(), lowest, highest)) : fallback;
+    const auto value = parseNumber(text(object, key));
+    return value ? static_cast<Number>(std::clamp<double>(*value, lowest, highest)) : fallback;
 }
 
 } // namespace lull::stored
