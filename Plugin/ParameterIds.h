@@ -8,5 +8,6 @@ inline constexpr const char* noiseOnly = "noise_only";
 inline constexpr const char* bypass = "bypass";
 inline constexpr const char* link = "link";
 inline constexpr const char* economy = "economy";
+inline constexpr const char* dereverb = "dereverb";
 
 } // namespace lull::plugin::id

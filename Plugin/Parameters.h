@@ -11,6 +11,8 @@ namespace lull::plugin {
 
 /// Reads a reduction as people type it: "12", "-12 dB", "7,5" or "max".
 std::optional<float> parseReduction(const juce::String& text);
+/// The same for a percentage: "40", "40 %" or "max".
+std::optional<float> parseDereverb(const juce::String& text);
 
 /// The engine's settings as a host sees them. The processor owns the parameters.
 struct Parameters {
@@ -25,6 +27,8 @@ struct Parameters {
     juce::AudioParameterBool& bypass;
     juce::AudioParameterBool& link;
     juce::AudioParameterBool& economy;
+    /// In per cent.
+    juce::AudioParameterFloat& dereverb;
 };
 
 } // namespace lull::plugin

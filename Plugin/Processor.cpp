@@ -1,7 +1,5 @@
 #include "Plugin/Processor.h"
 
-#include "Models/BuiltInModels.h"
-
 namespace lull::plugin {
 namespace {
 
@@ -9,13 +7,18 @@ bool isSupported(int sampleRate) {
     return sampleRate >= minSampleRate && sampleRate <= maxSampleRate;
 }
 
+/// The position in builtInModelNames, or that of the default.
+std::size_t modelNamed(std::string_view name) {
+    const auto found = std::ranges::find(builtInModelNames, name);
+    return found == builtInModelNames.end() ? 0 : static_cast<std::size_t>(found - builtInModelNames.begin());
+}
+
 } // namespace
 
 Processor::Processor()
     : AudioProcessor(BusesProperties()
                          .withInput("Input", juce::AudioChannelSet::stereo())
-                         .withOutput("Output", juce::AudioChannelSet::stereo())),
-      model_(builtInModel()) {}
+                         .withOutput("Output", juce::AudioChannelSet::stereo())) {}
 
 bool Processor::isBusesLayoutSupported(const BusesLayout& layout) const {
     // Hosts built on JUCE ask a VST3 for its latency after setting the rate, but before prepareToPlay(). This is the
@@ -30,34 +33,51 @@ bool Processor::isBusesLayoutSupported(const BusesLayout& layout) const {
     return input == output && input.size() >= 1 && input.size() <= maxPluginChannels;
 }
 
+/// The host may answer by preparing again, so no lock is held here.
 void Processor::announceLatency() {
     const int rate = juce::roundToInt(getSampleRate());
-    if (announcedRate_.exchange(rate) != rate)
-        setLatencySamples(isSupported(rate) ? Stream(model_, {rate, 1}).latency() : 0);
+    const auto now = status();
+    const bool failed = rate == now.sampleRate && !now.problem.empty();
+    const int latency = isSupported(rate) && !failed ? builtInModel(now.model)->latency(rate) : 0;
+    tailSeconds_.store(latency > 0 ? static_cast<double>(latency) / rate : 0);
+    setLatencySamples(latency);
 }
 
 void Processor::prepareToPlay(double sampleRate, int /*maxBlockSize*/) {
     const StreamFormat format{.sampleRate = juce::roundToInt(sampleRate), .channels = getMainBusNumInputChannels()};
-    std::string problem;
-    stream_.reset();
+    std::unique_lock lock(mutex_);
+    streams_.reset();
     bounce_ = {};
+    status_ = {format.sampleRate, format.channels, 0, "", status_.model, status_.savedModel};
     if (!isSupported(format.sampleRate)) {
-        problem = "Lull works from 8 to 192 kHz, not at " + std::to_string(format.sampleRate) + " Hz";
+        status_.problem = "Lull works from 8 to 192 kHz, not at " + std::to_string(format.sampleRate) + " Hz";
     } else {
         try {
-            stream_.emplace(model_, format, parameters_.read());
+            status_.latency = streams_.emplace(modelNamed(status_.model), format).latency();
         } catch (const std::exception& error) {
-            problem = error.what();
+            status_.problem = error.what();
         }
     }
-    const int latency = stream_ ? stream_->latency() : 0;
-    tailSeconds_.store(stream_ ? latency / sampleRate : 0);
-    {
-        const std::scoped_lock lock(displayMutex_);
-        status_ = {format.sampleRate, format.channels, latency, problem, status_.savedModel};
+    lock.unlock();
+    announceLatency();
+}
+
+void Processor::setModel(std::string_view name) {
+    useModel(modelNamed(name));
+    // The model is no parameter, so the host would not know that the project needs saving.
+    updateHostDisplay(ChangeDetails().withNonParameterStateChanged(true));
+}
+
+void Processor::useModel(std::size_t model) {
+    std::unique_lock lock(mutex_);
+    if (streams_) {
+        streams_->choose(model);
+        status_.latency = builtInModel(builtInModelNames[model])->latency(status_.sampleRate);
     }
-    announcedRate_.store(format.sampleRate);
-    setLatencySamples(latency);
+    status_.model = builtInModelNames[model];
+    status_.savedModel.clear();
+    lock.unlock();
+    announceLatency();
 }
 
 void Processor::processBlock(juce::AudioBuffer<float>& buffer, juce::MidiBuffer&) noexcept LULL_REALTIME {
@@ -79,15 +99,14 @@ void Processor::clean(juce::AudioBuffer<float>& buffer, const Settings& settings
     const std::span<const float* const> signal(channels, static_cast<std::size_t>(inputs));
 
     tap_.beginBlock(signal, frames);
-    if (stream_ && stream_->format().channels == inputs) {
-        auto& stream = *stream_;
+    if (streams_ && streams_->format().channels == inputs) {
+        auto& streams = *streams_;
         const bool wasReset = resetWanted_.exchange(false);
         if (wasReset)
             bounce_ = {};
-        if (bounceStarts(buffer) || wasReset)
-            stream.reset();
-        stream.setSettings(settings);
-        stream.process(channels, channels, frames);
+        if (bounceStarts(buffer, streams.latency()) || wasReset)
+            streams.reset();
+        streams.process(channels, frames, settings);
     }
     tap_.endBlock(signal);
 
@@ -95,7 +114,7 @@ void Processor::clean(juce::AudioBuffer<float>& buffer, const Settings& settings
         std::copy_n(channels[0], frames, channels[channel]);
 }
 
-bool Processor::bounceStarts(const juce::AudioBuffer<float>& buffer) noexcept LULL_REALTIME {
+bool Processor::bounceStarts(const juce::AudioBuffer<float>& buffer, int latency) noexcept LULL_REALTIME {
     if (!isNonRealtime()) {
         bounce_ = {};
         return false;
@@ -112,28 +131,29 @@ bool Processor::bounceStarts(const juce::AudioBuffer<float>& buffer) noexcept LU
     bool silent = true;
     for (int channel = 0; channel < getTotalNumInputChannels(); ++channel)
         silent = silent && buffer.getMagnitude(channel, 0, buffer.getNumSamples()) < silence;
-    return bounce_.startsAt(transport, silent, buffer.getNumSamples(), getLatencySamples());
+    return bounce_.startsAt(transport, silent, buffer.getNumSamples(), latency);
 }
 
 Status Processor::status() const {
-    const std::scoped_lock lock(displayMutex_);
+    const std::scoped_lock lock(mutex_);
     return status_;
 }
 
 State Processor::state() const {
-    const std::scoped_lock lock(displayMutex_);
-    return {parameters_.read(), model_->name(), model_->hash(), windowSize_};
+    const std::scoped_lock lock(mutex_);
+    return {parameters_.read(), status_.model, builtInModel(status_.model)->hash(), windowSize_};
 }
 
 void Processor::setState(const State& state) {
     parameters_.write(state.settings);
-    const std::scoped_lock lock(displayMutex_);
+    useModel(modelNamed(state.modelName));
+    const std::scoped_lock lock(mutex_);
     windowSize_ = state.window;
-    status_.savedModel = state.modelHash == model_->hash() ? std::string() : state.modelName;
+    status_.savedModel = state.modelHash == builtInModel(status_.model)->hash() ? std::string() : state.modelName;
 }
 
 void Processor::setWindowSize(WindowSize size) {
-    const std::scoped_lock lock(displayMutex_);
+    const std::scoped_lock lock(mutex_);
     windowSize_ = size;
 }
 

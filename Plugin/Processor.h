@@ -1,7 +1,7 @@
 #pragma once
 
-#include "Engine/Stream.h"
 #include "Plugin/BounceStart.h"
+#include "Plugin/ModelSwitch.h"
 #include "Plugin/Parameters.h"
 #include "Plugin/SignalTap.h"
 #include "Plugin/State.h"
@@ -18,7 +18,9 @@ struct Status {
     int latency = 0;
     /// Why the audio passes through untouched; empty if it does not.
     std::string problem;
-    /// The model that the restored project was saved with, if that is not the one in use.
+    /// One of builtInModelNames.
+    std::string model{builtInModelNames[0]};
+    /// The model that the restored project was saved with, if this release lacks it or has other weights for it.
     std::string savedModel;
 
     bool operator==(const Status&) const = default;
@@ -31,7 +33,11 @@ public:
 
     [[nodiscard]] Parameters& parameters() noexcept { return parameters_; }
     [[nodiscard]] SignalTap& tap() noexcept { return tap_; }
-    [[nodiscard]] const Model& model() const noexcept { return *model_; }
+
+    /// These two are for any thread but the audio thread.
+    [[nodiscard]] std::shared_ptr<const Model> model() const { return builtInModel(status().model); }
+    /// Builds the model's stream and tells the host its latency. A name that is not built in gives the default.
+    void setModel(std::string_view name);
 
     [[nodiscard]] Status status() const;
     [[nodiscard]] State state() const;
@@ -65,21 +71,20 @@ public:
     void changeProgramName(int, const juce::String&) override {}
 
 private:
+    void useModel(std::size_t model);
     void announceLatency();
     void clean(juce::AudioBuffer<float>& buffer, const Settings& settings) noexcept LULL_REALTIME;
-    bool bounceStarts(const juce::AudioBuffer<float>& buffer) noexcept LULL_REALTIME;
+    bool bounceStarts(const juce::AudioBuffer<float>& buffer, int latency) noexcept LULL_REALTIME;
 
-    std::shared_ptr<const Model> model_;
     Parameters parameters_{*this};
-    std::optional<Stream> stream_;
+    std::optional<ModelSwitch> streams_;
     SignalTap tap_;
     std::atomic<bool> resetWanted_ = false;
     std::atomic<double> tailSeconds_ = 0;
-    std::atomic<int> announcedRate_ = 0;
     BounceStart bounce_;
 
-    /// Guards what follows, which the audio thread never touches.
-    mutable std::mutex displayMutex_;
+    /// Guards what follows, and the building of streams. The audio thread never takes it.
+    mutable std::mutex mutex_;
     Status status_;
     WindowSize windowSize_;
 };

@@ -9,7 +9,7 @@ namespace lull::plugin {
 namespace {
 
 constexpr std::string_view format = "lull-plugin";
-constexpr int version = 1;
+constexpr int version = 2;
 constexpr int maxWindowSide = 16384;
 
 } // namespace
@@ -24,7 +24,8 @@ nlohmann::json toJson(const State& state) {
               {id::noiseOnly, settings.noiseOnly},
               {id::bypass, settings.bypass},
               {id::link, settings.link},
-              {id::economy, settings.economy}}},
+              {id::economy, settings.economy},
+              {id::dereverb, std::round(static_cast<double>(settings.dereverb) * 100)}}},
             {"window", {{"width", state.window.width}, {"height", state.window.height}}}};
 }
 
@@ -38,8 +39,9 @@ State fromJson(const nlohmann::json& document) {
                          .noiseOnly = stored::flag(parameters, id::noiseOnly, defaults.noiseOnly),
                          .bypass = stored::flag(parameters, id::bypass, defaults.bypass),
                          .link = stored::flag(parameters, id::link, defaults.link),
-                         .economy = stored::flag(parameters, id::economy, defaults.economy)},
-            .modelName = stored::text(model, "name"),
+                         .economy = stored::flag(parameters, id::economy, defaults.economy),
+ .dereverb = stored::number(parameters, id::dereverb, 0.0F, 0.0F, 100.0F) / 100},
+            .modelName = stored::child(document, "version") == 1 ? "aid-8" : stored::text(model, "name"),
             .modelHash = stored::text(model, "hash"),
             .window = {stored::number(window, "width", 0, 0, maxWindowSide),
                        stored::number(window, "height", 0, 0, maxWindowSide)}};

@@ -20,6 +20,7 @@ struct WindowSize {
 /// What a host stores with a project.
 struct State {
     Settings settings;
+    /// Empty for the default.
     std::string modelName;
     std::string modelHash;
     WindowSize window;
@@ -29,6 +30,7 @@ struct State {
 
 nlohmann::json toJson(const State& state);
 /// Keeps every field that it knows, whatever the version. What is missing or damaged takes its default.
+/// Version 1 knew only one model, and opens on it.
 State fromJson(const nlohmann::json& document);
 
 std::string writeState(const State& state);

@@ -1,16 +1,17 @@
 #pragma once
 
-#include "Plugin/Editor/ReductionKnob.h"
+#include "Plugin/Editor/Knob.h"
+#include "Plugin/Editor/ModelMenu.h"
 #include "Plugin/Editor/Theme.h"
 #include "Plugin/Processor.h"
 
 namespace lull::plugin {
 
-/// The card with the knob and the switches. It polls the parameters: a listener would be called on the audio thread,
+/// The panel with the model, the knobs and the switches. It polls the parameters: a listener would be called on the audio thread,
 /// and posting a message from there takes a lock.
 class Controls final : public juce::Component {
 public:
-    static constexpr int width = 232;
+    static constexpr int width = 320;
 
     explicit Controls(Processor& processor);
 
@@ -27,11 +28,14 @@ private:
         juce::AudioParameterBool* parameter;
     };
 
-    ReductionKnob knob_;
+    Processor& processor_;
+    ModelMenu model_;
+    Knob reduction_;
+    Knob dereverb_;
     Switch noiseOnly_{"Noise only", "Listen to what is being removed. If you hear words, lower the reduction.",
                       colours::noise};
     Switch link_{"Link channels", "Clean all channels alike, which holds the stereo image and saves CPU."};
-    Switch economy_{"Economy", "Use less CPU, for slightly lower quality at the same latency."};
+    Switch economy_{"Economy", "Use less CPU, for slightly lower quality at the same latency. Only aid-8 needs it."};
     Switch bypass_{"Bypass", "Pass the input through, with the same delay.", colours::text};
     std::array<Binding, 4> bindings_;
     int dividerY_ = 0;

@@ -61,10 +61,11 @@ void Dashboard::follow(const Status& status) {
     analyser_.reset();
     if (status.sampleRate > 0 && status.problem.empty())
         analyser_.emplace(status.sampleRate, status.channels, status.latency);
-    auto model = "Model: " + juce::String(processor_.model().name());
-    if (!status.savedModel.empty())
-        model << " (saved with another: " << juce::String(status.savedModel).substring(0, 40) << ")";
-    model_.setText(model, juce::dontSendNotification);
+    const auto saved = juce::String(status.savedModel).substring(0, 40);
+    model_.setText(saved.isEmpty()                     ? juce::String()
+                   : status.savedModel == status.model ? "Saved with another version of " + saved
+                                                       : "Saved with " + saved + ", which this release lacks",
+                   juce::dontSendNotification);
     showLoad();
 }
 

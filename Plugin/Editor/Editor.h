@@ -7,9 +7,9 @@ namespace lull::plugin {
 /// The plugin's window: the dashboard under a title, magnified to whatever size the user drags it to.
 class Editor final : public juce::AudioProcessorEditor {
 public:
-    static constexpr WindowSize defaultSize{880, 480};
-    static constexpr WindowSize smallestSize{660, 360};
-    static constexpr WindowSize largestSize{2200, 1200};
+    static constexpr WindowSize defaultSize{960, 480};
+    static constexpr WindowSize smallestSize{720, 360};
+    static constexpr WindowSize largestSize{2400, 1200};
 
     explicit Editor(Processor& owner);
     ~Editor() override;

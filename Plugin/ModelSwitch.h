@@ -1,0 +1,52 @@
+#pragma once
+
+#include "Engine/Stream.h"
+#include "Models/BuiltInModels.h"
+
+#include <array>
+#include <atomic>
+#include <optional>
+#include <vector>
+
+namespace lull::plugin {
+
+/// Runs one of the built-in models, and moves to another without a gap or a click. A model's stream is built when it
+/// is first chosen and then kept, so the audio thread has nothing to make or free.
+class ModelSwitch {
+public:
+    /// `model` is a position in builtInModelNames. Throws as Stream does.
+    ModelSwitch(std::size_t model, const StreamFormat& format);
+
+    [[nodiscard]] const StreamFormat& format() const noexcept { return format_; }
+
+    /// For one thread at a time, which may run beside the audio thread but must not be it.
+    void choose(std::size_t model);
+
+    /// The rest is for the audio thread. This is the latency of the model that is heard.
+    [[nodiscard]] int latency() const noexcept LULL_REALTIME { return streams_[heard_]->latency(); }
+    /// In place. A model that was chosen before the first sample, or before a reset(), applies at once.
+    void process(float* const* channels, std::size_t frames, const Settings& settings) noexcept LULL_REALTIME;
+    void reset() noexcept LULL_REALTIME { started_ = false; }
+
+private:
+    static constexpr std::size_t fadeChunk = 256;
+
+    void followChoice() noexcept LULL_REALTIME;
+    void crossfade(std::size_t frames) noexcept LULL_REALTIME;
+
+    StreamFormat format_;
+    int fadeFrames_;
+    std::array<std::optional<Stream>, builtInModelNames.size()> streams_;
+    std::atomic<std::size_t> chosen_;
+
+    std::size_t heard_;
+    std::size_t next_;
+    bool started_ = false;
+    /// Negative while the next model's delay is still filling.
+    int fadePosition_ = 0;
+    std::vector<float> nextSamples_;
+    std::vector<float*> nextChannels_;
+    std::vector<float*> channels_;
+};
+
+} // namespace lull::plugin
