@@ -10,16 +10,38 @@
 namespace lull {
 namespace {
 
-/// Hosts store port numbers, labels and ids, so none of them may change. The audio inputs, then outputs, follow these.
+/// Hosts store port numbers, labels and ids, so none of them may change. The audio inputs and outputs follow these two,
+/// and Dereverb comes last, in the plugins that name their model.
 enum Port : unsigned long { reductionPort, latencyPort, firstAudioPort };
-constexpr unsigned long monoId = 0x4C554C; // "LUL"
+constexpr unsigned long firstId = 0x4C554C; // "LUL"
 
-template <std::size_t Channels>
+struct Variant {
+    const char* label;
+    const char* name;
+    std::size_t channels;
+    /// Empty for the default.
+    std::string_view model;
+};
+
+/// An id is `firstId` plus the position here.
+constexpr std::array<Variant, 8> variants{{
+    {"lull_mono", "Lull speech denoiser (mono)", 1, ""},
+    {"lull_stereo", "Lull speech denoiser (stereo)", 2, ""},
+    {"lull_studio_mono", "Lull speech denoiser, studio (mono)", 1, "studio"},
+    {"lull_studio_stereo", "Lull speech denoiser, studio (stereo)", 2, "studio"},
+    {"lull_live_mono", "Lull speech denoiser, live (mono)", 1, "live"},
+    {"lull_live_stereo", "Lull speech denoiser, live (stereo)", 2, "live"},
+    {"lull_aid-8_mono", "Lull speech denoiser, aid-8 (mono)", 1, "aid-8"},
+    {"lull_aid-8_stereo", "Lull speech denoiser, aid-8 (stereo)", 2, "aid-8"},
+}};
+constexpr std::size_t maxAudioPorts = 4;
+
 class Instance {
 public:
-    explicit Instance(unsigned long rate) {
+    Instance(const Variant& variant, unsigned long rate) : channels_(variant.channels) {
         if (rate >= minSampleRate && rate <= maxSampleRate)
-            stream_.emplace(builtInModel(), StreamFormat{int(rate), int(Channels)});
+            stream_.emplace(variant.model.empty() ? builtInModel() : builtInModel(variant.model),
+                            StreamFormat{int(rate), int(channels_)});
     }
 
     void connect(unsigned long port, float* data) noexcept {
@@ -36,11 +58,12 @@ public:
     void run(std::size_t frames) noexcept LULL_REALTIME {
         reportLatency();
         float* const* input = &ports_[firstAudioPort];
-        float* const* output = input + Channels;
-        if (std::count(input, output + Channels, nullptr) > 0)
+        float* const* output = input + channels_;
+        if (std::count(input, output + channels_, nullptr) > 0)
             return;
         if (stream_) {
-            stream_->setSettings({.reductionDb = ports_[reductionPort] ? *ports_[reductionPort] : defaultReductionDb});
+            stream_->setSettings({.reductionDb = control(reductionPort, defaultReductionDb),
+ .dereverb = control(firstAudioPort + 2 * channels_, 0) / 100});
             stream_->process(input, output, frames);
         } else {
             passThrough(input, output, frames);
@@ -48,24 +71,29 @@ public:
     }
 
 private:
+    [[nodiscard]] float control(std::size_t port, float unconnected) const noexcept {
+        return ports_[port] != nullptr ? *ports_[port] : unconnected;
+    }
+
     void reportLatency() noexcept {
         if (ports_[latencyPort] != nullptr)
             *ports_[latencyPort] = stream_ ? float(stream_->latency()) : 0;
     }
 
     /// At a rate that the engine does not take, unchanged audio serves better than none.
-    static void passThrough(float* const* input, float* const* output, std::size_t frames) noexcept {
-        std::array<float, Channels> frame{};
+    void passThrough(float* const* input, float* const* output, std::size_t frames) const noexcept {
+        std::array<float, maxAudioPorts / 2> frame{};
         for (std::size_t i = 0; i < frames; ++i) {
-            for (std::size_t c = 0; c < Channels; ++c)
+            for (std::size_t c = 0; c < channels_; ++c)
                 frame[c] = input[c][i];
-            for (std::size_t c = 0; c < Channels; ++c)
+            for (std::size_t c = 0; c < channels_; ++c)
                 output[c][i] = frame[c];
         }
     }
 
+    std::size_t channels_;
     std::optional<Stream> stream_;
-    std::array<float*, firstAudioPort + 2 * Channels> ports_{};
+    std::array<float*, firstAudioPort + maxAudioPorts + 1> ports_{};
 };
 
 constexpr LADSPA_PortDescriptor controlIn = LADSPA_PORT_CONTROL | LADSPA_PORT_INPUT;
@@ -73,52 +101,64 @@ constexpr LADSPA_PortDescriptor controlOut = LADSPA_PORT_CONTROL | LADSPA_PORT_O
 constexpr LADSPA_PortDescriptor audioIn = LADSPA_PORT_AUDIO | LADSPA_PORT_INPUT;
 constexpr LADSPA_PortDescriptor audioOut = LADSPA_PORT_AUDIO | LADSPA_PORT_OUTPUT;
 
-constexpr std::array monoPorts{controlIn, controlOut, audioIn, audioOut};
-constexpr std::array stereoPorts{controlIn, controlOut, audioIn, audioIn, audioOut, audioOut};
+constexpr std::array monoPorts{controlIn, controlOut, audioIn, audioOut, controlIn};
+constexpr std::array stereoPorts{controlIn, controlOut, audioIn, audioIn, audioOut, audioOut, controlIn};
 // Hosts know the latency port by this very name.
-constexpr std::array monoNames{"Reduction (dB)", "latency", "Input", "Output"};
-constexpr std::array stereoNames{"Reduction (dB)", "latency", "Input L", "Input R", "Output L", "Output R"};
+constexpr std::array monoNames{"Reduction (dB)", "latency", "Input", "Output", "Dereverb (%)"};
+constexpr std::array stereoNames{"Reduction (dB)", "latency", "Input L", "Input R", "Output L", "Output R", "Dereverb (%)"};
 
-static_assert(defaultReductionDb == maxReductionDb / 2);
-constexpr std::array<LADSPA_PortRangeHint, stereoPorts.size()> hints{
-    {{LADSPA_HINT_BOUNDED_BELOW | LADSPA_HINT_BOUNDED_ABOVE | LADSPA_HINT_DEFAULT_MIDDLE, 0, maxReductionDb},
-     {LADSPA_HINT_DEFAULT_0, 0, 0}}};
+template <std::size_t Ports>
+constexpr std::array<LADSPA_PortRangeHint, Ports> makeHints() {
+    static_assert(defaultReductionDb == maxReductionDb / 2);
+    constexpr int bounded = LADSPA_HINT_BOUNDED_BELOW | LADSPA_HINT_BOUNDED_ABOVE;
+    std::array<LADSPA_PortRangeHint, Ports> hints{};
+    hints[reductionPort] = {bounded | LADSPA_HINT_DEFAULT_MIDDLE, 0, maxReductionDb};
+    hints[latencyPort] = {LADSPA_HINT_DEFAULT_0, 0, 0};
+    hints.back() = {bounded | LADSPA_HINT_DEFAULT_0, 0, 100};
+    return hints;
+}
+constexpr auto monoHints = makeHints<monoPorts.size()>();
+constexpr auto stereoHints = makeHints<stereoPorts.size()>();
 
-template <std::size_t Channels>
-constexpr LADSPA_Descriptor describe() noexcept {
-    using Self = Instance<Channels>;
-    constexpr bool mono = Channels == 1;
+constexpr LADSPA_Descriptor describe(std::size_t index) noexcept {
+    const Variant& variant = variants[index];
+    const bool mono = variant.channels == 1;
     return {
-        .UniqueID = monoId + Channels - 1,
-        .Label = mono ? "lull_mono" : "lull_stereo",
+        .UniqueID = firstId + index,
+        .Label = variant.label,
         .Properties = LADSPA_PROPERTY_HARD_RT_CAPABLE,
-        .Name = mono ? "Lull speech denoiser (mono)" : "Lull speech denoiser (stereo)",
+        .Name = variant.name,
         .Maker = "Lull",
         .Copyright = "MIT; the weights are CC BY 4.0",
-        .PortCount = mono ? monoPorts.size() : stereoPorts.size(),
+        .PortCount = firstAudioPort + 2 * variant.channels + (variant.model.empty() ? 0 : 1),
         .PortDescriptors = mono ? monoPorts.data() : stereoPorts.data(),
         .PortNames = mono ? monoNames.data() : stereoNames.data(),
-        .PortRangeHints = hints.data(),
+        .PortRangeHints = mono ? monoHints.data() : stereoHints.data(),
         .ImplementationData = nullptr,
-        .instantiate = [](const LADSPA_Descriptor*, unsigned long rate) -> LADSPA_Handle {
+        .instantiate = [](const LADSPA_Descriptor* plugin, unsigned long rate) -> LADSPA_Handle {
             try {
-                return new Self(rate);
+                return new Instance(variants.at(plugin->UniqueID - firstId), rate);
             } catch (const std::exception&) {
                 return nullptr;
             }
         },
         .connect_port = [](LADSPA_Handle self, unsigned long port,
-                           float* data) { static_cast<Self*>(self)->connect(port, data); },
-        .activate = [](LADSPA_Handle self) { static_cast<Self*>(self)->activate(); },
-        .run = [](LADSPA_Handle self, unsigned long frames) { static_cast<Self*>(self)->run(frames); },
+                           float* data) { static_cast<Instance*>(self)->connect(port, data); },
+        .activate = [](LADSPA_Handle self) { static_cast<Instance*>(self)->activate(); },
+        .run = [](LADSPA_Handle self, unsigned long frames) { static_cast<Instance*>(self)->run(frames); },
         .run_adding = nullptr,
         .set_run_adding_gain = nullptr,
         .deactivate = nullptr,
-        .cleanup = [](LADSPA_Handle self) { delete static_cast<Self*>(self); },
+        .cleanup = [](LADSPA_Handle self) { delete static_cast<Instance*>(self); },
     };
 }
 
-constexpr std::array descriptors{describe<1>(), describe<2>()};
+constexpr auto descriptors = [] {
+    std::array<LADSPA_Descriptor, variants.size()> all{};
+    for (std::size_t index = 0; index < all.size(); ++index)
+        all[index] = describe(index);
+    return all;
+}();
 
 } // namespace
 } // namespace lull

@@ -15,6 +15,7 @@ struct lull_model {
 
 struct lull_stream {
     lull::AlignedStream interleaved;
+    bool hasDereverb;
 };
 
 namespace {
@@ -32,7 +33,7 @@ lull_status create(Handle** result, lull_error* error, Make make) noexcept {
         return fail(LULL_ERROR_NULL_POINTER, error);
     *result = nullptr;
     try {
-        *result = new Handle{make()};
+        *result = new Handle(make());
         return LULL_OK;
     } catch (const std::bad_alloc&) {
         return fail(LULL_ERROR_MEMORY, error);
@@ -73,18 +74,21 @@ const char* lull_status_message(lull_status status) {
     case LULL_ERROR_FORMAT:
         return "the sample rate, the number of channels or the precision is out of range";
     case LULL_ERROR_OPTION:
-        return "no such option, or its value is out of range: the reduction is from 0 to 60, and the rest are 0 or 1";
+        return "no such option, or its value is out of range: the reduction is from 0 to 60, dereverb from 0 to 100, "
+"and the rest are 0 or 1";
     case LULL_ERROR_MODEL:
         return "the model cannot be loaded";
     case LULL_ERROR_MEMORY:
         return "out of memory";
+    case LULL_ERROR_NO_DEREVERB:
+        return "the model has no dereverb";
     }
     return "unknown status";
 }
 
 lull_status lull_model_load(const char* card, lull_model** model, lull_error* error) {
     return create(model, error,
-                  [=] { return card != nullptr ? lull::loadModel(lull::pathFromUtf8(card)) : lull::builtInModel(); });
+                  [=] { return lull_model{card != nullptr ? lull::openModel(lull::pathFromUtf8(card)) : lull::builtInModel()}; });
 }
 
 void lull_model_free(lull_model* model) {
@@ -99,8 +103,9 @@ lull_status lull_stream_create(const lull_model* model, int sampleRate, int chan
         const lull::StreamFormat format{sampleRate, channels,
                                         precision == LULL_PRECISION_AUTO ? lull::Precision::automatic
                                                                          : lull::Precision::exact};
-        return lull::AlignedStream(lull::Stream(model != nullptr ? model->model : lull::builtInModel(), format),
-                                   lull::AlignedStream::Latency::kept);
+        const auto weights = model != nullptr ? model->model : lull::builtInModel();
+        return lull_stream{lull::AlignedStream(lull::Stream(weights, format), lull::AlignedStream::Latency::kept),
+                           weights->supportsDereverb()};
     });
 }
 
@@ -118,10 +123,14 @@ lull_status lull_stream_set(lull_stream* stream, int option, float value) {
     lull::Settings settings = stream->interleaved.stream().settings();
     if (option == LULL_REDUCTION && value >= 0 && value <= lull::maxReductionDb)
         settings.reductionDb = value;
+    else if (option == LULL_DEREVERB && value >= 0 && value <= 100)
+        settings.dereverb = value / 100;
     else if (bool* on = switchFor(settings, option); on != nullptr && (value == 0 || value == 1))
         *on = value == 1;
     else
         return LULL_ERROR_OPTION;
+    if (settings.dereverb > 0 && !stream->hasDereverb)
+        return LULL_ERROR_NO_DEREVERB;
     stream->interleaved.stream().setSettings(settings);
     return LULL_OK;
 }

@@ -31,15 +31,17 @@ typedef enum lull_status {
     LULL_ERROR_FORMAT = 2,
     LULL_ERROR_OPTION = 3,
     LULL_ERROR_MODEL = 4,
-    LULL_ERROR_MEMORY = 5
+    LULL_ERROR_MEMORY = 5,
+    LULL_ERROR_NO_DEREVERB = 6
 } lull_status;
 
 enum lull_option {
     LULL_REDUCTION = 0,  /* the most that noise is turned down: 0 to 60 dB, where 60 is no limit; 30 at first */
-    LULL_NOISE_ONLY = 1, /* this and the rest are 0 or 1, and 0 at first: give what was removed */
+    LULL_NOISE_ONLY = 1, /* this and the next three are 0 or 1, and 0 at first: give what was removed */
     LULL_BYPASS = 2,     /* give the input, delayed by the latency */
     LULL_LINK = 3,       /* treat all channels alike, following the loudest */
-    LULL_ECONOMY = 4     /* less work for slightly less cleaning; ignored by a model that cannot do it */
+    LULL_ECONOMY = 4,    /* less work for slightly less cleaning; ignored by a model that cannot do it */
+    LULL_DEREVERB = 5    /* how much of the room is taken out: 0 to 100 per cent, and 0 at first */
 };
 
 enum lull_precision {
@@ -59,12 +61,13 @@ LULL_API const char* lull_status_message(lull_status status);
 /* Loading, creating and freeing allocate: any thread may do them but the audio thread. On failure the result is set to
  * NULL and `error`, unless it is NULL, is filled in. Freeing NULL does nothing. */
 
-/* `card` is the UTF-8 path of a model's card, or NULL for the built-in model. */
+/* `card` is the UTF-8 path of a model's card, or the name of a built-in model: "studio", "live" or "aid-8". An existing
+ * file of that name wins. NULL gives the default, "studio". */
 LULL_API lull_status lull_model_load(const char* card, lull_model** model, lull_error* error);
 /* Streams keep the weights that they need, so a model may be freed before them. */
 LULL_API void lull_model_free(lull_model* model);
 
-/* `model` may be NULL for the built-in one. It takes 8000 to 192000 Hz, 1 to 64 channels and a lull_precision. */
+/* `model` may be NULL for the default. It takes 8000 to 192000 Hz, 1 to 64 channels and a lull_precision. */
 LULL_API lull_status lull_stream_create(const lull_model* model, int sample_rate, int channels, int precision,
                                         lull_stream** stream, lull_error* error);
 LULL_API void lull_stream_free(lull_stream* stream);
@@ -74,7 +77,8 @@ LULL_API void lull_stream_free(lull_stream* stream);
 /* The frames by which the output trails the input, which never change; or -1 for NULL. */
 LULL_API int lull_stream_latency(const lull_stream* stream);
 
-/* Sets a lull_option. It applies at once before the first frame, and otherwise fades in over 20 ms. */
+/* Sets a lull_option. It applies at once before the first frame, and otherwise fades in over 20 ms.
+ * LULL_DEREVERB above 0 gives LULL_ERROR_NO_DEREVERB, and changes nothing, if the model has no dereverb. */
 LULL_API lull_status lull_stream_set(lull_stream* stream, int option, float value);
 
 /* Cleans any number of interleaved frames. `output` may be `input`. Full scale is 1; NaN and infinity count as 0. */

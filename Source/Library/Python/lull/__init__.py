@@ -4,15 +4,16 @@ import ctypes
 import numbers
 import os
 import threading
+import warnings
 import weakref
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
 from ._native import ModelError
-from ._samples import from_frames, to_frames
+from ._samples import from_frames, keep_untouched, to_frames
 
 __all__ = ["ModelError", "Stream", "denoise"]
 __version__: str = _native.library.lull_version().decode()
@@ -33,7 +34,8 @@ class Stream:
     """Cleans blocks of any size. The output trails the input by `latency` frames.
 
     Blocks are float32, float64, int16 or int32, with one axis for mono or with their channels along `channel_axis`.
-    `model` is the path of a card. Threads that share a stream take turns; separate streams run in parallel.
+    `model` is "studio" (the default), "live", "aid-8" or the path of a card. Threads that share a stream take turns;
+    separate streams run in parallel.
     """
 
     def __init__(
@@ -42,6 +44,7 @@ class Stream:
         channels: int = 1,
         *,
         reduction: float = 30,
+        dereverb: float = 0,
         link: bool = False,
         model: str | os.PathLike[str] | None = None,
         channel_axis: int = -1,
@@ -64,7 +67,14 @@ class Stream:
         _native.check(status, error)
         # At exit another thread could still be inside the library.
         weakref.finalize(self, library.lull_stream_free, self._handle).atexit = False
-        self.set(reduction=reduction, link=link, noise_only=noise_only, economy=economy)
+        self._forget_input()
+        self.set(reduction=reduction, dereverb=dereverb, link=link, noise_only=noise_only, economy=economy)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a lull.Stream cannot be copied or pickled; make a new one")
+
+    def _forget_input(self) -> None:
+        self._delayed_input: NDArray[Any] = np.zeros((self.latency, self._channels), np.float32)
 
     @property
     def latency(self) -> int:
@@ -74,17 +84,22 @@ class Stream:
         self,
         *,
         reduction: float | None = None,
+        dereverb: float | None = None,
         link: bool | None = None,
         noise_only: bool | None = None,
         economy: bool | None = None,
         bypass: bool | None = None,
     ) -> None:
-        """Changes the given options, with a 20 ms fade. `reduction` is from 0 to 60 dB."""
+        """Changes the given options, with a fade. `reduction` is from 0 to 60 dB, and `dereverb` from 0 to 100%."""
         options = {_native.REDUCTION: reduction, _native.LINK: link, _native.NOISE_ONLY: noise_only}
+        options |= {_native.ECONOMY: economy, _native.BYPASS: bypass, _native.DEREVERB: dereverb}
         with self._lock:
-            for option, value in (options | {_native.ECONOMY: economy, _native.BYPASS: bypass}).items():
-                if value is not None:
-                    _native.check(_native.library.lull_stream_set(self._handle, option, float(value)))
+            for option, value in options.items():
+                status = 0 if value is None else _native.library.lull_stream_set(self._handle, option, float(value))
+                if status == _native.ERROR_NO_DEREVERB:
+                    warnings.warn("the model has no dereverb, so that argument is ignored", stacklevel=2)
+                else:
+                    _native.check(status)
 
     def process(self, block: NDArray[_Sample]) -> NDArray[_Sample]:
         """Returns a new array of the same shape and type."""
@@ -93,21 +108,27 @@ class Stream:
             raise ValueError(f"the block has {frames.shape[1]} channels, and the stream has {self._channels}")
         with self._lock:
             self._layout = block.dtype, block.ndim
-            address = frames.ctypes.data
-            _native.check(_native.library.lull_stream_process(self._handle, address, address, len(frames)))
-        return from_frames(frames, block.dtype, block.ndim, self._channel_axis)
+            cleaned = frames.astype(np.float32)
+            address = cleaned.ctypes.data
+            _native.check(_native.library.lull_stream_process(self._handle, address, address, len(cleaned)))
+            waiting = np.concatenate([self._delayed_input, frames])
+            original, self._delayed_input = waiting[: len(frames)], waiting[len(frames) :].copy()
+        return from_frames(keep_untouched(cleaned, original), block.dtype, block.ndim, self._channel_axis)
 
     def flush(self) -> NDArray[Any]:
         """Returns the last `latency` frames, laid out like the last block, and resets."""
         frames = np.empty((self.latency, self._channels), np.float32)
         with self._lock:
             _native.check(_native.library.lull_stream_flush(self._handle, frames.ctypes.data))
-            return from_frames(frames, *self._layout, self._channel_axis)
+            tail = keep_untouched(frames, self._delayed_input)
+            self._forget_input()
+            return from_frames(tail, *self._layout, self._channel_axis)
 
     def reset(self) -> None:
         """Forgets all audio, and keeps the options."""
         with self._lock:
             _native.check(_native.library.lull_stream_reset(self._handle))
+            self._forget_input()
 
 
 def denoise(
@@ -115,6 +136,7 @@ def denoise(
     rate: int,
     *,
     reduction: float = 30,
+    dereverb: float = 0,
     link: bool = False,
     model: str | os.PathLike[str] | None = None,
     channel_axis: int = -1,
@@ -128,6 +150,6 @@ def denoise(
     """
     frames = to_frames(samples, channel_axis)
     stream = Stream(rate, frames.shape[1], reduction=reduction, link=link, model=model, precision=precision)
-    stream.set(noise_only=noise_only, economy=economy)
+    stream.set(dereverb=dereverb, noise_only=noise_only, economy=economy)
     cleaned = np.concatenate([stream.process(frames), stream.flush()])[stream.latency :]
     return from_frames(cleaned, samples.dtype, samples.ndim, channel_axis)

@@ -6,9 +6,9 @@ import sys
 from ctypes import POINTER, c_char_p, c_float, c_int, c_size_t, c_void_p
 from pathlib import Path
 
-REDUCTION, NOISE_ONLY, BYPASS, LINK, ECONOMY = range(5)
+REDUCTION, NOISE_ONLY, BYPASS, LINK, ECONOMY, DEREVERB = range(6)
 PRECISIONS = {"auto": 0, "float": 1}
-_ERROR_MODEL, _ERROR_MEMORY = 4, 5
+_ERROR_MODEL, _ERROR_MEMORY, ERROR_NO_DEREVERB = 4, 5, 6
 
 
 class ModelError(Exception):
