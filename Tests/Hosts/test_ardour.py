@@ -1,7 +1,5 @@
 """The built VST3 and LV2 in Ardour, which compensates for the latency that they report."""
 
-import contextlib
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -9,6 +7,7 @@ import pytest
 
 from Tests.Hosts import audio
 from Tests.Hosts.desktop import run
+from Tests.Hosts.stuck import finishes
 from Tests.Support.measures import snr_db
 
 TICKS_PER_SECOND = 282_240_000
@@ -57,15 +56,11 @@ class Project:
     def render(self):
         output = self.folder.with_name("bounce.wav")
         # Now and then Ardour 7.3 deadlocks before it exports: start_audio_export waits for the butler thread, which is
-        # blocked in butler_transport_work. No plugin is on either stack, and a hang of ours would come back.
+        # blocked in butler_transport_work.
+        command = [ardour_tool("export"), "-b", "float", "-o", output, self.folder, "project"]
         for _ in range(5):
             output.unlink(missing_ok=True)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                run(
-                    [ardour_tool("export"), "-b", "float", "-o", output, self.folder, "project"],
-                    self.environment,
-                    timeout=45,
-                )
+            if finishes(command, self.environment, seconds=45):
                 return audio.read(output)
         pytest.fail("Ardour never finished the export")
 
@@ -98,5 +93,5 @@ def test_the_lv2_keeps_its_uri_and_parameters(build, environment):
     environment["LV2_PATH"] = str(build / "plugins")
     assert run(["lv2ls"], environment).split() == ["https://lull.invalid/denoiser"]
     description = (build / "plugins/Lull.lv2/dsp.ttl").read_text()
-    for name in ("reduction", "noise_only", "bypass", "link", "economy"):
+    for name in ("reduction", "noise_only", "bypass", "link", "economy", "dereverb"):
         assert f"plug:{name}\n" in description
