@@ -20,6 +20,8 @@ public:
     virtual void process(std::span<float> left, std::span<float> right) = 0;
     /// As the host's own bypass button would.
     virtual void setBypass(bool bypass) = 0;
+    /// As on opening a project. It takes the plugin's own JSON text.
+    virtual void restore(std::string_view state) = 0;
     /// LV2 gives it only after a block.
     virtual int latency() = 0;
 

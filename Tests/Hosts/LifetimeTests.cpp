@@ -5,8 +5,11 @@
 #include "Tests/Support/Signals.h"
 
 #include <catch2/catch.hpp>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <fstream>
 #include <future>
 #include <sstream>
@@ -20,6 +23,10 @@ namespace {
 
 std::string eachFormat() {
     return GENERATE("vst3", "lv2");
+}
+
+std::string stateWith(std::string_view model) {
+    return R"({"format": "lull-plugin", "version": 2, "model": {"name": ")" + std::string(model) + R"("}})";
 }
 
 /// Plays a signal on both sides, and returns the left.
@@ -71,6 +78,7 @@ TEST_CASE("The host's bypass gives the delayed input within 50 ms", "[headless]"
     CAPTURE(format, blockSize);
     const auto input = whiteNoise(hostRate / 5, 0.05F, 3);
     const auto plugin = loadPlugin(format);
+    plugin->restore(stateWith(GENERATE(from_range(builtInModelNames))));
     plugin->prepare();
     const auto cleaned = play(*plugin, input, blockSize);
     const auto latency = plugin->latency();
@@ -81,6 +89,27 @@ TEST_CASE("The host's bypass gives the delayed input within 50 ms", "[headless]"
     CHECK(cleaned != dry);
     CHECK(std::equal(bypassed.begin() + hostRate / 20, bypassed.end(), dry.begin() + hostRate / 20));
     CHECK(plugin->latency() == latency);
+}
+
+TEST_CASE("A restored project gives its model's samples and latency, and version 1 those of aid-8", "[headless]") {
+    const auto format = eachFormat();
+    const auto [state, model] = GENERATE(table<std::string, std::string>(
+        {{R"({"format": "lull-plugin", "version": 1, "model": {"name": "lull"}})", "aid-8"},
+         {stateWith("studio"), "studio"},
+         {stateWith("live"), "live"},
+         {stateWith("aid-8"), "aid-8"}}));
+    CAPTURE(format, state);
+    const auto input = noisySpeech(hostRate, 0.2);
+    const auto plugin = loadPlugin(format);
+    plugin->prepare();
+    plugin->restore(state);
+    Stream reference(builtInModel(model), {hostRate, 1});
+    CHECK((play(*plugin, input, 333) == run(reference, input)));
+    CHECK(plugin->latency() == reference.latency());
+
+    plugin->restore(stateWith("live"));
+    play(*plugin, input, 333);
+    CHECK(plugin->latency() == builtInModel("live")->latency(hostRate));
 }
 
 TEST_CASE("Audio is unbroken while the editor opens and closes 100 times", "[editor]") {
@@ -125,4 +154,25 @@ TEST_CASE("Audio is unbroken while the editor opens and closes 100 times", "[edi
 
     Stream reference(builtInModel(), {hostRate, 1});
     CHECK(output == run(reference, input));
+}
+
+// For test_stuck.py, as two hosts that hang.
+
+TEST_CASE("Hang beside the plugin", "[.stuck-beside]") {
+    const auto plugin = loadPlugin("vst3");
+    plugin->prepare();
+    std::puts("stuck");
+    std::fflush(stdout);
+    pause();
+}
+
+TEST_CASE("Hang in a call from the plugin", "[.stuck-inside]") {
+    const auto plugin = loadPlugin("vst3");
+    plugin->prepare();
+    std::signal(SIGSEGV, [](int) {
+        if (write(STDOUT_FILENO, "stuck\n", 6) > 0)
+            pause();
+    });
+    auto* locked = static_cast<float*>(mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    plugin->process({locked, 64}, {locked + 64, 64});
 }

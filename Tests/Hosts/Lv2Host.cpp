@@ -5,6 +5,7 @@
 #include <lv2/buf-size/buf-size.h>
 #include <lv2/instance-access/instance-access.h>
 #include <lv2/options/options.h>
+#include <lv2/state/state.h>
 #include <lv2/ui/ui.h>
 #include <lv2/urid/urid.h>
 
@@ -27,6 +28,17 @@ Type* required(Type* pointer, const char* what) {
     if (pointer == nullptr)
         throw std::runtime_error(std::string("there is no ") + what);
     return pointer;
+}
+
+/// As JUCE stores state in an LV2 project: the size, a dot, and six bits to a letter, the lowest first.
+std::string encoded(std::string_view bytes) {
+    constexpr std::string_view letters = ".ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+";
+    std::string text = std::to_string(bytes.size()) + ".";
+    for (std::size_t bit = 0; bit < 8 * bytes.size(); bit += 6) {
+        const auto byte = [&](std::size_t index) { return index < bytes.size() ? std::uint8_t(bytes[index]) : 0; };
+        text += letters[(byte(bit / 8) | byte(bit / 8 + 1) << 8) >> bit % 8 & 63];
+    }
+    return text;
 }
 
 class Lv2Plugin final : public HostedPlugin {
@@ -70,6 +82,25 @@ public:
     }
 
     void setBypass(bool bypass) override { enabled_ = bypass ? 0.0F : 1.0F; }
+
+    void restore(std::string_view state) override {
+        struct Stored {
+            LV2_URID key, type;
+            std::string text;
+        } stored{idOf((uri + std::string(":StateString")).c_str()), idOf(LV2_ATOM__String), encoded(state)};
+        const auto retrieve = [](void* handle, std::uint32_t key, std::size_t* size, std::uint32_t* type,
+                                 std::uint32_t*) -> const void* {
+            const auto& value = *static_cast<Stored*>(handle);
+            *size = value.text.size() + 1;
+            *type = value.type;
+            return key == value.key ? value.text.c_str() : nullptr;
+        };
+        const auto* interface =
+            static_cast<const LV2_State_Interface*>(lilv_instance_get_extension_data(instance_, LV2_STATE__interface));
+        if (interface->restore(lilv_instance_get_handle(instance_), retrieve, &stored, 0, nullptr) != LV2_STATE_SUCCESS)
+            throw std::runtime_error("restore failed");
+    }
+
     int latency() override { return static_cast<int>(latency_); }
 
     void openEditor(unsigned long x11Parent) override {

@@ -1,5 +1,6 @@
 #include "Tests/Hosts/HostedPlugin.h"
 
+#include <pluginterfaces/base/ibstream.h>
 #include <pluginterfaces/gui/iplugview.h>
 #include <pluginterfaces/vst/ivstaudioprocessor.h>
 #include <pluginterfaces/vst/ivsteditcontroller.h>
@@ -88,6 +89,28 @@ private:
     std::map<int, Linux::IEventHandler*> handlers_;
 };
 
+class StoredBytes final : public IBStream {
+public:
+    explicit StoredBytes(std::string_view bytes) : bytes_(bytes) {}
+
+    tresult PLUGIN_API read(void* buffer, int32 wanted, int32* given) override {
+        const auto count = bytes_.copy(static_cast<char*>(buffer), static_cast<std::size_t>(wanted));
+        bytes_.remove_prefix(count);
+        *given = static_cast<int32>(count);
+        return kResultOk;
+    }
+    /// JUCE only ever seeks to the start, before it reads.
+    tresult PLUGIN_API seek(int64, int32, int64*) override { return kResultOk; }
+    tresult PLUGIN_API write(void*, int32, int32*) override { return kNotImplemented; }
+    tresult PLUGIN_API tell(int64*) override { return kNotImplemented; }
+    tresult PLUGIN_API queryInterface(const TUID, void**) override { return kNoInterface; }
+    uint32 PLUGIN_API addRef() override { return 1; }
+    uint32 PLUGIN_API release() override { return 1; }
+
+private:
+    std::string_view bytes_;
+};
+
 class Vst3Plugin final : public HostedPlugin {
 public:
     explicit Vst3Plugin(const std::filesystem::path& bundle)
@@ -144,6 +167,11 @@ public:
             if ((info.flags & Vst::ParameterInfo::kIsBypass) != 0)
                 controller_->setParamNormalized(info.id, bypass ? 1 : 0);
         }
+    }
+
+    void restore(std::string_view state) override {
+        StoredBytes stream(state);
+        check(component_->setState(&stream), "setState");
     }
 
     int latency() override { return static_cast<int>(processor_->getLatencySamples()); }

@@ -1,5 +1,6 @@
 """The built VST3 in pedalboard, which trims the latency that the plugin reports."""
 
+import json
 import time
 
 import numpy as np
@@ -8,13 +9,36 @@ import pytest
 
 from Tests.Hosts import audio
 from Tests.Hosts.audio import RATE
-from Tests.Support.measures import level_db, snr_db
+from Tests.Support.measures import MODELS, level_db, snr_db
+
+
+def project_with(model):
+    """A VST3's state as JUCE's hosts wrap it: XML, around a kind of Base64 that starts with the lowest bits."""
+    state = json.dumps({"format": "lull-plugin", "version": 2, "model": {"name": model}}).encode()
+    letters = ".ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+"
+    bits = int.from_bytes(state, "little")
+    text = "".join(letters[bits >> shift & 63] for shift in range(0, 8 * len(state), 6))
+    xml = f"<VST3PluginState><IComponent>{len(state)}.{text}</IComponent></VST3PluginState>".encode()
+    return b"VC2!" + len(xml).to_bytes(4, "little") + xml + b"\0"
+
+
+@pytest.fixture(params=MODELS)
+def model(request):
+    return request.param
 
 
 @pytest.fixture
-def load(build, monkeypatch):
+def load(build, monkeypatch, model):
     monkeypatch.delenv("DISPLAY", raising=False)
-    return lambda **settings: pedalboard.load_plugin(str(build / "plugins/Lull.vst3"), settings)
+
+    def load_with(**settings):
+        plugin = pedalboard.load_plugin(str(build / "plugins/Lull.vst3"))
+        plugin.raw_state = project_with(model)
+        for name, value in settings.items():
+            setattr(plugin, name, value)
+        return plugin
+
+    return load_with
 
 
 def play(plugin, signal, block, before_block=lambda index: None):
@@ -32,14 +56,14 @@ def play(plugin, signal, block, before_block=lambda index: None):
     [
         (48000, 1, {}, []),
         (44100, 2, {"reduction_db": 12, "link": True}, ["--reduction", "12", "--link"]),
-        (16000, 1, {"reduction_db": 60, "noise_only": True}, ["--reduction", "60", "--noise-only"]),
-        (96000, 2, {"economy": True}, ["--economy"]),
+        (8000, 1, {"reduction_db": 60, "noise_only": True}, ["--reduction", "60", "--noise-only"]),
+        (192000, 2, {"economy": True, "dereverb": 40}, ["--economy", "--dereverb", "40"]),
     ],
 )
-def test_gives_the_command_lines_samples(load, lull, tmp_path, rate, channels, settings, options):
+def test_gives_the_command_lines_samples(load, model, lull, tmp_path, rate, channels, settings, options):
     noisy = audio.noisy_speech(2, channels, rate)
     noisy[:, : rate // 4] = 0
-    expected = audio.cleaned_by(lull, audio.write(tmp_path / "noisy.wav", noisy, rate), *options)
+    expected = audio.cleaned_by(lull, audio.write(tmp_path / "noisy.wav", noisy, rate), "--model", model, *options)
     output = load(**settings)(noisy, rate, buffer_size=333)
     assert audio.offset(output[0], expected[0]) == 0
     assert snr_db(output, expected) >= 80
@@ -109,7 +133,7 @@ def test_link_survives(load, gains):
             assert snr_db(channel * gain, mono[0]) > 15
 
 
-@pytest.mark.parametrize("name", ["reduction_db", "noise_only", "bypass", "link", "economy"])
+@pytest.mark.parametrize("name", ["reduction_db", "noise_only", "bypass", "link", "economy", "dereverb"])
 def test_sweeping_a_control_makes_no_step_beyond_its_fade(load, name):
     """A fade moves between two versions of the tone, which differ by at most twice its amplitude, in 20 ms."""
     hertz, amplitudes = 173, np.float32([[0.25], [0.1]])

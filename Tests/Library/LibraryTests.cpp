@@ -61,6 +61,24 @@ TEST_CASE("each option gives the engine's samples, interleaved or planar, in pla
     CHECK((interleaved(input) == expected));
 }
 
+TEST_CASE("a built-in model loads by name, and takes dereverb or says that it has none") {
+    const std::string name(GENERATE(from_range(builtInModelNames)));
+    lull_model* model = nullptr;
+    REQUIRE(lull_model_load(name.c_str(), &model, nullptr) == LULL_OK);
+    const StreamHandle stream = open(1, model);
+    lull_model_free(model);
+    CHECK(lull_stream_set(stream.get(), LULL_DEREVERB, 0) == LULL_OK);
+    CHECK(lull_stream_set(stream.get(), LULL_DEREVERB, 70) ==
+          (builtInModel(name)->supportsDereverb() ? LULL_OK : LULL_ERROR_NO_DEREVERB));
+
+    Signal samples = noisySpeech(44100, 0.2);
+    Stream engine(builtInModel(name), {44100, 1}, {.dereverb = 0.7F});
+    const Signal expected = run(engine, samples);
+    CHECK(lull_stream_latency(stream.get()) == engine.latency());
+    lull_stream_process(stream.get(), samples.data(), samples.data(), samples.size());
+    CHECK((samples == expected));
+}
+
 TEST_CASE("a stream outlives the model that it was made from") {
     const auto card = sourceFolder() / "Tests/Data/Reference/reference.json";
     lull_model* model = nullptr;
@@ -116,6 +134,8 @@ TEST_CASE("null pointers and bad options are refused") {
 
     for (const float value : {-1.0F, 61.0F, std::nanf("")})
         CHECK(lull_stream_set(stream.get(), LULL_REDUCTION, value) == LULL_ERROR_OPTION);
+    for (const float value : {-1.0F, 101.0F, std::nanf("")})
+        CHECK(lull_stream_set(stream.get(), LULL_DEREVERB, value) == LULL_ERROR_OPTION);
     CHECK(lull_stream_set(stream.get(), LULL_LINK, 0.5F) == LULL_ERROR_OPTION);
     CHECK(lull_stream_set(stream.get(), 99, 0) == LULL_ERROR_OPTION);
 }

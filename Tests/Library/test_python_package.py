@@ -1,10 +1,14 @@
+import copy
 import importlib
+import pickle
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import soundfile
+
+from Tests.Support.measures import MODELS, level_db
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +36,61 @@ def test_denoise_gives_the_commands_samples(package, lull, stereo, tmp_path, dty
     assert cleaned.dtype == dtype
     assert np.array_equal(cleaned, soundfile.read(tmp_path / "out.wav", dtype=dtype)[0])
     assert np.array_equal(samples, before)
+
+
+@pytest.mark.filterwarnings("ignore:the model has no dereverb")
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("rate", [8000, 44100, 192000])
+def test_each_model_and_dereverb_give_the_commands_samples(package, lull, stereo, tmp_path, model, rate):
+    soundfile.write(tmp_path / "in.wav", stereo, rate, "FLOAT")
+    subprocess.run([lull, "in.wav", "-o", "out.wav", "--model", model, "--dereverb", "35"], cwd=tmp_path, check=True)
+    expected = soundfile.read(tmp_path / "out.wav", dtype="float32")[0]
+    assert np.array_equal(package.denoise(stereo, rate, model=model, dereverb=35), expected)
+
+
+def test_a_model_without_dereverb_says_so(package, stereo):
+    with pytest.warns(UserWarning, match="no dereverb"):
+        package.denoise(stereo[:99], 48000, model="aid-8", dereverb=1)
+
+
+def test_an_existing_file_wins_over_a_models_name(package, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "live").write_text("not a card")
+    with pytest.raises(package.ModelError, match="live"):
+        package.Stream(48000, model="live")
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle.dumps])
+def test_a_stream_refuses_to_be_copied(package, duplicate):
+    with pytest.raises(TypeError, match="cannot be copied"):
+        duplicate(package.Stream(16000))
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_floats_on_any_scale_are_cleaned_alike_or_refused(package, stereo, model):
+    def gain_db(scale):
+        return level_db(package.denoise(stereo[:, 0].astype(np.float64) * scale, 48000, model=model) / scale)
+
+    for scale in (2.0**-15, 2.0**15):
+        assert gain_db(scale) == pytest.approx(gain_db(1), abs=1)
+    for scale in (2.0**23, 2.0**31, 1e100):
+        with pytest.raises(ValueError, match="scale floats"):
+            gain_db(scale)
+
+
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(("dtype", "scale"), [("int32", 2**31), ("float64", 1)])
+def test_untouched_samples_keep_their_bits(package, model, dtype, scale):
+    random = np.random.default_rng(0)
+    samples = (random.uniform(-1, 1, (3000, 2)) * scale).astype(dtype)
+    assert np.array_equal(package.denoise(samples, 8000, reduction=0, model=model), samples)
+
+    stream = package.Stream(8000, 2, model=model)
+    stream.set(bypass=True)
+    stream.process(samples)
+    stream.reset()
+    blocks = [stream.process(block) for block in np.split(samples, np.sort(random.integers(3000, size=20)))]
+    assert np.array_equal(np.concatenate([*blocks, stream.flush()])[stream.latency :], samples)
 
 
 def test_any_layout_comes_back_as_it_went_in(package, stereo):
@@ -70,6 +129,7 @@ def test_threads_give_the_same_samples(package, stereo):
         (np.zeros(9), {"rate": 2**32 + 48000}, ValueError, "rate must be"),
         (np.zeros(9), {"rate": "48000"}, TypeError, "rate must be a number"),
         (np.zeros(9), {"reduction": 99}, ValueError, "reduction is from 0 to 60"),
+        (np.zeros(9), {"dereverb": 101}, ValueError, "dereverb from 0 to 100"),
         (np.zeros(9), {"precision": "int8"}, ValueError, "precision must be"),
     ],
 )

@@ -54,6 +54,12 @@ struct OpenEditor {
         }
     }
 
+    void choose(std::string_view model) {
+        const auto item = std::ranges::find(builtInModelNames, model) - builtInModelNames.begin();
+        find<ModelMenu>("Model").setSelectedItemIndex(static_cast<int>(item), juce::sendNotificationSync);
+        editor->dashboard().refresh();
+    }
+
     std::string notice() {
         editor->dashboard().refresh();
         auto& banner = find<Banner>("Notice");
@@ -113,8 +119,40 @@ TEST_CASE("The knob works from the keyboard and takes typed values") {
     CHECK(type("x", entry.onReturnKey) == 12.5F);
 }
 
+TEST_CASE("The Model menu shows each delay, switches the model, and follows a restored project") {
+    const int sampleRate = GENERATE(16000, 44100);
+    OpenEditor open(sampleRate);
+    auto& menu = open.find<ModelMenu>("Model");
+    for (const auto name : builtInModelNames) {
+        open.choose(name);
+        const auto model = builtInModel(name);
+        CHECK(open.processor.model() == model);
+        const auto delay = juce::String(1000.0 * open.processor.getLatencySamples() / sampleRate, 1) + " ms";
+        CHECK_THAT(menu.getText().toStdString(), Catch::StartsWith(std::string(name)) && Catch::Contains(delay.toStdString()));
+        CHECK(open.find("Economy").isEnabled() == model->supportsEconomy());
+        CHECK(open.find("Dereverb").isEnabled() == model->supportsDereverb());
+    }
+    CHECK(open.find("Dereverb").getDescription() == "Not in aid-8");
+
+    restore(open.processor, readText(sourceFolder() / "Tests/Plugin/Saved/state-2.json"));
+    open.editor->dashboard().refresh();
+    CHECK(menu.getText().startsWith("live"));
+    CHECK(open.find<Knob>("Dereverb").getValue() == 35);
+}
+
+TEST_CASE("The Dereverb knob moves in steps of its own") {
+    using Key = juce::KeyPress;
+    OpenEditor open;
+    for (const auto& [key, percent] : {std::pair(Key::upKey, 5.0F), std::pair(Key::pageUpKey, 30.0F),
+                                       std::pair(Key::endKey, 100.0F), std::pair(Key::deleteKey, 0.0F)}) {
+        open.find("Dereverb").keyPressed(Key(key));
+        CHECK(open.processor.parameters().dereverb.get() == percent);
+    }
+}
+
 TEST_CASE("Each switch works from the keyboard, and follows automation") {
     OpenEditor open;
+    open.choose("aid-8");
     auto& parameters = open.processor.parameters();
     for (const auto& [title, parameter] :
          {std::pair("Noise only", &parameters.noiseOnly), std::pair("Link channels", &parameters.link),
@@ -137,7 +175,7 @@ TEST_CASE("All that takes the focus has an accessible name") {
             ++controls;
         }
     }
-    CHECK(controls >= 5);
+    CHECK(controls >= 7);
 }
 
 TEST_CASE("A banner says when the voice is not what is heard, and why") {
@@ -224,7 +262,7 @@ TEST_CASE("Write pictures of the editor into the working folder", "[.screenshots
     };
     write("editor.png", Editor::defaultSize, 2);
     write("editor-largest.png", Editor::largestSize, 1);
-    open.processor.parameters().noiseOnly = true;
+    restore(open.processor, readText(sourceFolder() / "Tests/Plugin/Saved/state-1.json"));
     open.editor->dashboard().refresh();
     write("editor-smallest.png", Editor::smallestSize, 1);
 }

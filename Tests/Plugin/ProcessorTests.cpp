@@ -1,4 +1,3 @@
-#include "Models/BuiltInModels.h"
 #include "Tests/Plugin/Hosting.h"
 
 #include <catch2/catch.hpp>
@@ -13,16 +12,18 @@ namespace {
 
 constexpr int rate = 48000;
 
-Signal alone(View input, const Settings& settings = {}) {
-    Stream stream(builtInModel(), {rate, 1}, settings);
+std::string_view eachModel() {
+    return GENERATE(from_range(builtInModelNames));
+}
+
+Signal alone(View input, std::string_view model = builtInModelNames[0]) {
+    Stream stream(builtInModel(model), {rate, 1});
     return run(stream, input);
 }
 
-std::string savedSample() {
-    return readText(sourceFolder() / "Tests/Plugin/Saved/state-1.json");
+std::string savedSample(int version = 2) {
+    return readText(sourceFolder() / "Tests/Plugin/Saved" / ("state-" + std::to_string(version) + ".json"));
 }
-
-constexpr Settings savedSettings{12.3F, true, true, true, true};
 
 } // namespace
 
@@ -70,19 +71,22 @@ TEST_CASE("At an unsupported rate the audio passes through, until a supported on
 }
 
 TEST_CASE("Blocks that are early, empty or longer than promised do no harm") {
+    const auto model = eachModel();
     const auto input = noisySpeech(rate, 0.3);
     Processor processor;
+    processor.setModel(model);
     CHECK(play(processor, {input, input})[0] == input);
     prepare(processor, rate);
     juce::AudioBuffer<float> empty(1, 0);
     juce::MidiBuffer midi;
     processor.processBlock(empty, midi);
-    CHECK(play(processor, {input}, 10000)[0] == alone(input));
+    CHECK(play(processor, {input}, 10000)[0] == alone(input, model));
 }
 
 TEST_CASE("A host that bypasses without the parameter keeps the delay too") {
     auto signal = noisySpeech(rate, 0.1);
     Processor processor;
+    processor.setModel(eachModel());
     prepare(processor, rate);
     const auto expected = delayed(signal, static_cast<std::size_t>(processor.getLatencySamples()));
     float* channel = signal.data();
@@ -102,6 +106,7 @@ TEST_CASE("A bounce starts afresh after the host's silent pre-roll, and at no ot
     const auto input = noisySpeech(rate, 0.1);
     Transport transport;
     Processor processor;
+    processor.setModel(eachModel());
     processor.setPlayHead(&transport);
     processor.setNonRealtime(offline);
     prepare(processor, rate);
@@ -109,7 +114,7 @@ TEST_CASE("A bounce starts afresh after the host's silent pre-roll, and at no ot
     play(processor, {before});
     transport.position.setIsPlaying(rollsAfter);
 
-    Stream expected(builtInModel(), {rate, 1});
+    Stream expected(processor.model(), {rate, 1});
     const bool preRoll = offline && silent && !rollsBefore && rollsAfter;
     if (!preRoll)
         run(expected, before);
@@ -123,7 +128,7 @@ TEST_CASE("The parameters keep their ids and order, and can all be automated") {
         ids.push_back(dynamic_cast<juce::RangedAudioParameter&>(*parameter).paramID.toStdString());
         CHECK(parameter->isAutomatable());
     }
-    CHECK(ids == std::vector<std::string>{"reduction", "noise_only", "bypass", "link", "economy"});
+    CHECK(ids == std::vector<std::string>{"reduction", "noise_only", "bypass", "link", "economy", "dereverb"});
     CHECK(processor.parameters().read() == Settings());
 }
 
@@ -141,6 +146,17 @@ TEST_CASE("Half the knob's travel is 24 dB, and every tenth of a decibel is reac
     }
 }
 
+TEST_CASE("Every whole per cent of dereverb is reached exactly, and is read as people type it") {
+    Processor processor;
+    for (int percent = 0; percent <= 100; ++percent) {
+        processor.parameters().dereverb = *parseDereverb(juce::String(percent) + " %");
+        restore(processor, save(processor));
+        REQUIRE(processor.parameters().read().dereverb == static_cast<float>(percent) / 100);
+    }
+    CHECK(parseDereverb("max") == 100.0F);
+    CHECK_FALSE(parseDereverb("12 dB"));
+}
+
 TEST_CASE("A reduction is read as people type it") {
     for (const auto* text : {"7.5", " 7,5 ", "7.5dB", "-7.5 DB", "+07.50", "−7.5 dB"})
         CHECK(parseReduction(juce::String::fromUTF8(text)) == 7.5F);
@@ -150,17 +166,21 @@ TEST_CASE("A reduction is read as people type it") {
         CHECK_FALSE(parseReduction(text));
 }
 
-TEST_CASE("State of version 1 opens whole, and is written as it was") {
-    const auto sample = savedSample();
-    const State expected{savedSettings, "an earlier model", "0123456789abcdef", {1100, 600}};
+TEST_CASE("State of each version opens whole, and the newest is written as it was") {
+    const auto [version, model, dereverb] =
+        GENERATE(table<int, std::string, float>({{1, "aid-8", 0.0F}, {2, "live", 0.35F}}));
+    const auto sample = savedSample(version);
+    const Settings settings{
+        .reductionDb = 12.3F, .noiseOnly = true, .bypass = true, .link = true, .economy = true, .dereverb = dereverb};
+    const State expected{settings, model, "0123456789abcdef", {1100, 600}};
     CHECK(readState(sample) == expected);
-    CHECK(writeState(expected) + "\n" == sample);
+    if (version == 2)
+        CHECK(writeState(expected) + "\n" == sample);
 
     Processor processor;
     restore(processor, sample);
-    CHECK(processor.status().savedModel == "an earlier model");
-    CHECK(readState(save(processor)) ==
-          State{savedSettings, builtInModel()->name(), builtInModel()->hash(), expected.window});
+    CHECK(processor.status().savedModel == model);
+    CHECK(readState(save(processor)) == State{settings, model, builtInModel(model)->hash(), expected.window});
     restore(processor, save(processor));
     CHECK(processor.status().savedModel.empty());
 }

@@ -11,7 +11,7 @@ using namespace lull;
 using namespace lull::plugin;
 using namespace lull::test;
 
-TEST_CASE("Other threads may automate, save, restore and watch while audio runs") {
+TEST_CASE("Other threads may automate, switch models, save, restore and watch while audio runs") {
     const auto [rate, inputs, outputs] =
         GENERATE(table<int, int, int>({{48000, 2, 2}, {44100, 1, 2}, {16000, 3, 3}, {384000, 1, 2}}));
     Transport transport;
@@ -34,8 +34,9 @@ TEST_CASE("Other threads may automate, save, restore and watch while audio runs"
         ++automated;
     });
     const auto project = repeat([&] {
+        processor.setModel(builtInModelNames[static_cast<std::size_t>(restored / 3) % builtInModelNames.size()]);
         restore(processor, save(processor));
-        if (++restored % 16 == 0)
+        if (++restored % 32 == 0)
             processor.reset();
     });
     const auto editor = repeat([&, frames = std::vector<SignalTap::Frame>(4096), turn = 0]() mutable {

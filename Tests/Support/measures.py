@@ -1,5 +1,7 @@
 import numpy as np
 
+MODELS = ("studio", "live", "aid-8")
+
 
 def level_db(audio):
     return 10 * np.log10(np.mean(np.square(np.asarray(audio, np.float64))) + 1e-30)

@@ -5,6 +5,8 @@
 #include <dlfcn.h>
 #include <ladspa.h>
 
+#include <future>
+
 using namespace lull;
 using namespace lull::test;
 
@@ -16,13 +18,32 @@ const LADSPA_Descriptor* descriptor(unsigned long index) {
     return reinterpret_cast<LADSPA_Descriptor_Function>(dlsym(library, "ladspa_descriptor"))(index);
 }
 
+/// In the plugin's order. The first follows the default, and has no Dereverb port.
+constexpr std::array models{"", "studio", "live", "aid-8"};
+
+std::vector<Signal> inputFor(unsigned long index, unsigned seed) {
+    std::vector<Signal> channels;
+    for (unsigned channel = 0; channel <= index % 2; ++channel)
+        channels.push_back(whiteNoise(12000, 0.1F, 2 * seed + channel));
+    return channels;
+}
+
+Stream engineFor(unsigned long index, int rate) {
+    const StreamFormat format{rate, int(index % 2) + 1};
+    return index < 2 ? Stream(builtInModel(), format, {.reductionDb = 18})
+                     : Stream(builtInModel(models[index / 2]), format, {.reductionDb = 18, .dereverb = 0.4F});
+}
+
 /// Runs in place, in blocks from 32 to 2048, and returns the reported latency.
-float runPlugin(std::vector<Signal>& channels, unsigned long rate, float reduction) {
-    const LADSPA_Descriptor& plugin = *descriptor(channels.size() - 1);
+float runPlugin(const LADSPA_Descriptor& plugin, std::vector<Signal>& channels, unsigned long rate) {
+    float reduction = 18;
+    float dereverb = 40;
     LADSPA_Handle instance = plugin.instantiate(&plugin, rate);
     float latency = -1;
     plugin.connect_port(instance, 0, &reduction);
     plugin.connect_port(instance, 1, &latency);
+    if (plugin.PortCount > 2 + 2 * channels.size())
+        plugin.connect_port(instance, plugin.PortCount - 1, &dereverb);
     plugin.activate(instance);
     for (std::size_t start = 0, call = 0; start < channels[0].size(); ++call) {
         const std::size_t count = std::min(std::size_t{32} << call % 7, channels[0].size() - start);
@@ -37,27 +58,52 @@ float runPlugin(std::vector<Signal>& channels, unsigned long rate, float reducti
 
 } // namespace
 
-TEST_CASE("the labels and ids that hosts store never change") {
-    CHECK(std::string(descriptor(0)->Label) == "lull_mono");
-    CHECK(std::string(descriptor(1)->Label) == "lull_stereo");
-    CHECK(descriptor(0)->UniqueID == 5002572);
-    CHECK(descriptor(1)->UniqueID == 5002573);
-    CHECK(descriptor(2) == nullptr);
+TEST_CASE("the labels, ids and ports that hosts store never change") {
+    const std::array labels{"lull_mono",      "lull_stereo",      "lull_studio_mono", "lull_studio_stereo",
+                            "lull_live_mono", "lull_live_stereo", "lull_aid-8_mono",  "lull_aid-8_stereo"};
+    for (unsigned long index = 0; index < labels.size(); ++index) {
+        const LADSPA_Descriptor& plugin = *descriptor(index);
+        CHECK(std::string(plugin.Label) == labels[index]);
+        CHECK(plugin.UniqueID == 5002572 + index);
+        std::string ports;
+        for (unsigned long port = 0; port < plugin.PortCount; ++port)
+            ports += plugin.PortNames[port] + std::string(",");
+        CHECK(ports == std::string("Reduction (dB),latency,") +
+                           (index % 2 == 0 ? "Input,Output," : "Input L,Input R,Output L,Output R,") +
+                           (index < 2 ? "" : "Dereverb (%),"));
+    }
+    CHECK(descriptor(labels.size()) == nullptr);
 }
 
-TEST_CASE("with shared buffers and a changing block size it gives the engine's samples") {
-    std::vector<Signal> channels;
-    for (int count = GENERATE(1, 2); count > 0; --count)
-        channels.push_back(whiteNoise(12000, 0.1F, count));
-    Stream engine(builtInModel(), {48000, int(channels.size())}, {.reductionDb = 18});
+TEST_CASE("with shared buffers and a changing block size each label gives its model's samples") {
+    const unsigned long index = GENERATE(range(0UL, 2 * models.size()));
+    const int rate = GENERATE(8000, 44100, 192000);
+    CAPTURE(index, rate);
+    std::vector channels = inputFor(index, 1);
+    Stream engine = engineFor(index, rate);
     const std::vector expected = run(engine, channels);
-    CHECK(runPlugin(channels, 48000, 18) == float(engine.latency()));
+    CHECK(runPlugin(*descriptor(index), channels, rate) == float(engine.latency()));
     CHECK((channels == expected));
+}
+
+TEST_CASE("sixteen instances on threads of their own each give what they would alone") {
+    std::vector<std::future<std::vector<Signal>>> outputs;
+    outputs.reserve(16);
+    for (unsigned instance = 0; instance < 16; ++instance)
+        outputs.push_back(std::async(std::launch::async, [instance, plugin = descriptor(instance % 8)] {
+            std::vector channels = inputFor(instance % 8, instance);
+            runPlugin(*plugin, channels, 48000);
+            return channels;
+        }));
+    for (unsigned instance = 0; instance < 16; ++instance) {
+        Stream engine = engineFor(instance % 8, 48000);
+        CHECK((outputs[instance].get() == run(engine, inputFor(instance % 8, instance))));
+    }
 }
 
 TEST_CASE("at a rate that the engine does not take, audio passes unchanged") {
     const std::vector input{whiteNoise(999, 0.1F, 1), whiteNoise(999, 0.1F, 2)};
     std::vector output = input;
-    CHECK(runPlugin(output, 384000, 30) == 0);
+    CHECK(runPlugin(*descriptor(1), output, 384000) == 0);
     CHECK((output == input));
 }
