@@ -13,21 +13,22 @@ from torch import Tensor
 
 
 @functools.cache
-def compiled_library(name: str, channels: int) -> ctypes.CDLL | None:
+def compiled_library(source: Path, **sizes: int) -> ctypes.CDLL | None:
     """None, after a warning, where there is no working compiler."""
     compiler = os.environ.get("CXX", "c++")
-    flags = ["-std=c++17", "-O3", "-march=native", "-ffast-math", "-funroll-loops", "-fPIC", f"-DCHANNELS={channels}"]
+    flags = ["-std=c++17", "-O3", "-march=native", "-ffast-math", "-funroll-loops", "-fPIC"]
+    flags += [f"-D{name}={size}" for name, size in sizes.items()]
     if platform.machine() == "x86_64":
         flags.append("-mprefer-vector-width=512")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         code, library = Path(folder, "code.o"), Path(folder, "code.so")
         try:
-            subprocess.run([compiler, *flags, "-c", Path(__file__).with_name(name), "-o", code], check=True)
+            subprocess.run([compiler, *flags, "-c", source, "-o", code], check=True)
             # Linking with -ffast-math would change how the whole process treats denormals.
             subprocess.run([compiler, "-shared", code, "-o", library], check=True)
             return ctypes.CDLL(str(library))
         except (OSError, subprocess.CalledProcessError) as error:
-            print(f"training will be slower, since {name} did not compile: {error}", file=sys.stderr)
+            print(f"training will be slower, since {source.name} did not compile: {error}", file=sys.stderr)
             return None
 
 

@@ -1,11 +1,10 @@
 """Random filters and changes of voice."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import NDArray
 from scipy import fft
 
-from .audio import RATE, Signal, rms, with_rms
+from .audio import RATE, Signal, gain, rms, with_rms
 
 Random = np.random.Generator
 
@@ -36,15 +35,20 @@ def low_pass(length: int, hertz: float, width: float) -> Signal:
     return np.asarray(0.5 - 0.5 * np.sin(np.float32(np.pi) * position), np.float32)
 
 
-def room(random: Random, rooms: Sequence[Signal], length: int) -> Signal:
-    """The spectrum of one of the given impulse responses, or of a made-up one."""
-    if rooms and random.random() < 0.75:
-        response = rooms[int(random.integers(len(rooms)))]
-    else:
-        seconds = np.arange(RATE, dtype=np.float32) / RATE
-        response = random.standard_normal(RATE, np.float32) * np.exp(-6.9 * seconds / log_uniform(random, 0.15, 1.2))
-        response[0] = np.linalg.norm(response) * log_uniform(random, 0.7, 6)
-    return np.asarray(fft.rfft(response, length))
+def filled(spectrum: NDArray[np.complex64], hertz: float) -> NDArray[np.complex64]:
+    """Fills the spectrum from `hertz` up with a copy of what is just below, as sound at a higher rate would."""
+    edge, fade = int(len(spectrum) * hertz / (RATE / 2)), len(spectrum) // 100
+    missing = len(spectrum) - edge + fade
+    if fade < missing <= edge - fade:
+        share = np.minimum(np.arange(missing, dtype=np.float32) / max(fade, 1), 1)
+        spectrum[-missing:] = (1 - share) ** 0.5 * spectrum[-missing:] + share**0.5 * spectrum[-2 * missing : -missing]
+    return spectrum
+
+
+def step(random: Random, length: int, largest_db: float) -> Signal:
+    """A gain that jumps once, up or down."""
+    ramp = np.clip((np.arange(length, dtype=np.float32) - int(random.integers(length))) / 32, 0, 1)
+    return np.asarray(1 - (1 - gain(-random.uniform(6, largest_db))) * (ramp if random.random() < 0.5 else 1 - ramp))
 
 
 def wander(random: Random, length: int, hertz: float, spread_db: float) -> Signal:

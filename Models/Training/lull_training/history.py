@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from .export import write_whole
+from .files import write_whole
 
 
 @dataclass

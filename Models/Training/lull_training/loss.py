@@ -13,9 +13,9 @@ from .mixer import MIXTURE_RMS
 WINDOW = 512
 COMPRESSION = 0.3
 PHASE_SHARE = 0.3
-LOST_SPEECH_WEIGHT = 0.6
+LOST_SPEECH_WEIGHT = 1.2
 LOST_ONSET_WEIGHT = 8.0
-DISTURBANCE_WEIGHT = 0.1
+DISTURBANCE_WEIGHT = 0.08
 SNR_WEIGHT = 0.012
 
 _BARKS = np.linspace(1, 21, 42)
@@ -23,6 +23,8 @@ _SPEECH_BANDS = slice(5, 32)
 
 
 class Terms(NamedTuple):
+    """One of each for every row."""
+
     total: Tensor
     snr_db: Tensor
 
@@ -55,14 +57,15 @@ class Loss(torch.nn.Module):
     def forward(self, output: Tensor, clean: Tensor) -> Terms:
         got, wanted = _Spectrum(output), _Spectrum(clean)
         lost = wanted.magnitude - got.magnitude
-        with_phase = (got.real - wanted.real).square().mean() + (got.imaginary - wanted.imaginary).square().mean()
-        spectral = (1 - PHASE_SHARE) * lost.square().mean() + PHASE_SHARE * with_phase
+        with_phase = (got.real - wanted.real).square() + (got.imaginary - wanted.imaginary).square()
+        spectral = (1 - PHASE_SHARE) * lost.square() + PHASE_SHARE * with_phase
+        spectral = (spectral + _lost_speech_weights(wanted.power) * lost.relu().square()).mean((1, 2))
 
         floor = 3e-4 * MIXTURE_RMS**2  # an error 35 dB under the mixture is as good as none
-        snr_db = 10 * ((clean.square().mean(1) + floor) / ((output - clean).square().mean(1) + floor)).log10().mean()
+        snr_db = 10 * ((clean.square().mean(1) + floor) / ((output - clean).square().mean(1) + floor)).log10()
 
-        total = spectral + (_lost_speech_weights(wanted.power) * lost.relu().square()).mean() - SNR_WEIGHT * snr_db
-        return Terms(total + DISTURBANCE_WEIGHT * self._disturbance(got.power, wanted.power), snr_db)
+        disturbance = self._disturbance(got.power, wanted.power)
+        return Terms(spectral - SNR_WEIGHT * snr_db + DISTURBANCE_WEIGHT * disturbance, snr_db)
 
     def _disturbance(self, got_power: Tensor, wanted_power: Tensor) -> Tensor:
         """The audible difference in loudness, after ITU-T P.862: added sound counts for more than lost sound."""
@@ -77,8 +80,8 @@ class Loss(torch.nn.Module):
         added = audible * torch.where(excess > 3, excess.clamp(max=12), 0)
 
         quiet_frames = ((wanted.sum(2) + 1e5) / 1e7) ** -0.04
-        overall = _root_mean_square(_root_mean_square(audible) * quiet_frames).mean()
-        return 2.1 * overall + 0.65 * _root_mean_square(added.mean(2) * quiet_frames).mean()
+        overall = _root_mean_square(_root_mean_square(audible) * quiet_frames)
+        return 2.1 * overall + 0.65 * _root_mean_square(added.mean(2) * quiet_frames)
 
     def _loudness(self, power: Tensor) -> Tensor:
         """Zwicker's law."""

@@ -1,118 +1,139 @@
-"""Makes noisy and clean pairs on the fly."""
+"""Makes noisy voices, and what should be left of them, on the fly."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
-import soxr
+from numpy.typing import NDArray
+from scipy import fft
 
-from . import noises
+from . import channels, noises
 from .audio import RATE, Signal, gain, rms, with_rms
 from .corpus import Pool
-from .effects import Random, colour, log_uniform, low_pass, room, shaped, wander, whisper
+from .effects import Random, colour, filled, log_uniform, low_pass, shaped, step, wander, whisper
+from .rooms import room, without_room
 
 MIXTURE_RMS = 0.05
 QUIETEST_VOICE_RMS = 0.25
+RECORDED_UP_TO = 7200  # hertz: resampling to 16 kHz has emptied what is above
 
 
 class Mixer:
     def __init__(self, speech: Pool, noise: Pool, rooms: Sequence[Signal], random: Random) -> None:
         self._speech, self._noise, self._rooms, self._random = speech, noise, rooms, random
         kinds: dict[Callable[[Random, int], Signal], float] = {
-            self._recorded: 0.63,
-            self._babble: 0.12,
-            noises.steady: 0.06,
-            noises.tones: 0.06,
+            self._recorded: 0.64,
+            self._babble: 0.11,
+            noises.steady: 0.08,
+            noises.tones: 0.04,
             noises.fan: 0.03,
             noises.clatter: 0.03,
-            noises.chimes: 0.03,
-            noises.gusts: 0.04,
+            noises.crackle: 0.02,
+            noises.chimes: 0.02,
+            noises.gusts: 0.03,
         }
         self._noise_kinds, self._noise_shares = list(kinds), list(kinds.values())
 
     def batch(self, size: int, length: int) -> Signal:
-        """Noisy and clean, as [2, size, length]."""
-        return np.stack([self._pair(length) for _ in range(size)], axis=1)
+        """[3, size, length]: the noisy voice, the voice, and the voice without its room."""
+        return np.stack([self._example(length) for _ in range(size)], axis=1)
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
 
-    def _cut(self, pool: Pool, length: int, speed_spread: float) -> Signal:
-        if self._chance(0.3):
-            return pool.cut(self._random, length)
-        speed = float(np.exp(np.clip(self._random.normal(0, speed_spread), -3 * speed_spread, 3 * speed_spread)))
-        return np.asarray(soxr.resample(pool.cut(self._random, int(length * speed) + 16), speed, 1, "LQ"))[:length]
+    def _spectrum(self, pool: Pool, length: int, speed_spread: float) -> NDArray[np.complex64]:
+        """Of a stretch at a random speed, which is a longer or shorter transform read as one of `length`."""
+        change = 0 if self._chance(0.3) else speed_spread * np.clip(self._random.normal(), -3, 3)
+        taken = fft.next_fast_len(int(length * np.exp(change)), real=True)
+        spectrum = fft.rfft(pool.cut(self._random, taken))[: length // 2 + 1] * np.float32((length / taken))
+        spectrum = np.pad(spectrum, (0, length // 2 + 1 - len(spectrum)))
+        return filled(spectrum, RECORDED_UP_TO * taken / length) if self._chance(0.8) else spectrum
 
     def _recorded(self, random: Random, length: int) -> Signal:
-        response = colour(random, length, 4, random.uniform(-5, 1) if self._chance(0.35) else 0)
-        if self._chance(0.25):
-            response = response * room(random, self._rooms, length)
-        signal = self._cut(self._noise, length, 0.2)
-        return shaped(signal[::-1] if self._chance(0.1) else signal, response)
+        spectrum = self._spectrum(self._noise, length, 0.2)
+        spectrum *= colour(random, length, 4, random.uniform(-5, 1) if self._chance(0.3) else 0)
+        if self._chance(0.2):
+            spectrum *= fft.rfft(room(random, self._rooms), length)
+        return np.asarray(fft.irfft(spectrum.conj() if self._chance(0.1) else spectrum, length))  # or backwards
 
     def _babble(self, random: Random, length: int) -> Signal:
         """A crowd at a distance. One close talker would be speech, which is kept."""
         talkers = [self._speech.cut(random, length) * gain(random.normal(0, 3)) for _ in range(random.integers(4, 16))]
-        response = colour(random, length, 3, random.uniform(-2, 1)) * room(random, self._rooms, length)
+        response = colour(random, length, 3, random.uniform(-2, 1)) * fft.rfft(room(random, self._rooms), length)
         crowd = with_rms(shaped(np.sum(talkers, axis=0), response))
         return crowd + with_rms(noises.clatter(random, length), log_uniform(random, 0.02, 0.5))
 
     def _background(self, length: int) -> Signal:
         random = self._random
         total = np.zeros(length, np.float32)
-        for layer in range(random.choice([1, 2, 3], p=[0.55, 0.3, 0.15])):
+        for layer in range(random.choice([1, 2, 3], p=[0.55, 0.33, 0.12])):
             make = self._noise_kinds[random.choice(len(self._noise_kinds), p=self._noise_shares)]
-            total += with_rms(make(random, length), gain(random.uniform(-20, 0)) if layer else 1)
-        if self._chance(0.4):
+            sound = with_rms(make(random, length), gain(random.uniform(-25, 0)) if layer else 1)
+            total += sound * step(random, length, 30) if self._chance(0.08) else sound
+        if self._chance(0.3):
             total += with_rms(noises.rumble(random, length), gain(random.uniform(-10, 15)))
         if self._chance(0.15):
             total *= wander(random, length, log_uniform(random, 0.3, 3), 5)
         return with_rms(total)
 
-    def _voice(self, length: int) -> Signal:
+    def _noise_at_level(self, length: int, has_voice: bool) -> Signal:
+        """For a voice with an RMS of 1."""
         random = self._random
-        voice = self._cut(self._speech, length, 0.22 if self._chance(0.1) else 0.08)
+        # A bare tone is otherwise too rare for the network to tell it from a held vowel.
+        is_tone = not has_voice and self._chance(0.3)
+        noise = with_rms(noises.tones(random, length)) if is_tone else self._background(length)
+        lowest, highest = [(-5, 5), (0, 20), (20, 45), (45, 90)][random.choice(4, p=[0.1, 0.63, 0.16, 0.11])]
+        noise *= gain(-random.uniform(lowest, highest))
+        if has_voice and self._chance(0.06):  # clicks as loud as the voice, however quiet the rest is
+            clicks = (noises.crackle if self._chance(0.6) else noises.clatter)(random, length)
+            noise += clicks * (log_uniform(random, 1, 25) / (np.abs(clicks).max() + 1e-9))
+        return noise
+
+    def _voice(self, length: int, in_room: bool) -> Signal:
+        """[2, length]: with its room, and without."""
+        random = self._random
+        voice = fft.irfft(self._spectrum(self._speech, length, 0.22 if self._chance(0.1) else 0.08), length)
         if self._chance(0.03):
             voice = whisper(random, voice)
         if self._chance(0.2):
             voice *= wander(random, length, 0.7, 6)
         if self._chance(0.4):  # a pause, most often before the first word
-            start = 0 if self._chance(0.6) else int(random.integers(length))
+            start = 0 if self._chance(0.5) else int(random.integers(length))
             pause = np.arange(length, dtype=np.float32) - start
             edge = np.maximum(-pause, pause - log_uniform(random, 0.1, 0.7) * length)
             voice *= np.clip(edge / (0.02 * RATE), 0, 1)
-        response = colour(random, length, random.uniform(0, 4.5), random.normal(0, 0.7))
+        spectrum = fft.rfft(voice) * colour(random, length, random.uniform(0, 4.5), random.normal(0, 0.7))
         # Some clean recordings hold rumble below the voice, which would teach the network to keep it.
-        response *= 1 - low_pass(length, 45, 40)
-        response *= random.choice([-1, 1])  # voices are lopsided, and microphones are wired either way
-        if self._chance(0.2):
-            response = response * room(random, self._rooms, length)
+        spectrum *= 1 - low_pass(length, 45, 40)
+        spectrum *= 1 if self._chance(0.5) else -1  # voices are lopsided, and microphones are wired either way
+        if in_room:
+            response = room(random, self._rooms)
+            spectrum = spectrum * fft.rfft([response, without_room(response)], length)
+        voices = np.broadcast_to(fft.irfft(spectrum, length), (2, length))
         # A stretch that is nearly all pause must not be raised to the level of speech.
-        return with_rms(shaped(voice, response), min(rms(voice) / QUIETEST_VOICE_RMS, 1))
+        return voices * np.float32(min(rms(voice) / QUIETEST_VOICE_RMS, 1) / (rms(voices[0]) + 1e-9))
 
-    def _snr_db(self) -> float:
-        lowest, highest = [(-5, 5), (0, 20), (20, 45), (45, 90)][self._random.choice(4, p=[0.1, 0.67, 0.13, 0.1])]
-        return self._random.uniform(lowest, highest)
-
-    def _channel(self, length: int) -> Signal | None:
-        """What speech and noise go through alike: the stream's resampler, a poor microphone, a telephone."""
+    def _example(self, length: int) -> Signal:
         random = self._random
-        if self._chance(0.3):
-            return low_pass(length, 7000, 1700)
-        if self._chance(0.12):
-            top = low_pass(length, random.choice([3700, random.uniform(3400, 7800)]), 600)
-            return top * (1 - low_pass(length, log_uniform(random, 40, 300), 160))
-        return None
+        has_voice, in_room = self._chance(0.96), self._chance(0.3)
+        voices = self._voice(length, in_room) if has_voice else np.zeros((2, length), np.float32)
+        noise = self._noise_at_level(length, has_voice)
 
-    def _pair(self, length: int) -> Signal:
-        has_voice = self._chance(0.96)
-        clean = self._voice(length) if has_voice else np.zeros(length, np.float32)
-        # A bare tone is otherwise too rare for the network to tell it from a held vowel.
-        is_tone = not has_voice and self._chance(0.3)
-        background = with_rms(noises.tones(self._random, length)) if is_tone else self._background(length)
-        noisy = clean + background * gain(-self._snr_db())
-        if (channel := self._channel(length)) is not None:
-            noisy, clean = shaped(noisy, channel), shaped(clean, channel)
-        pair = np.stack([noisy, clean])
-        if self._chance(0.05):  # unmuting
-            pair[:, : self._random.integers(length // 2)] = 0
-        return np.asarray(pair * (MIXTURE_RMS / (rms(pair[0]) + 1e-9)), np.float32)
+        band = channels.narrow_band(random, length) if self._chance(0.25) else None
+        if not in_room and self._chance(0.05):
+            band = channels.radio_band(random, length)
+            voices[:] = channels.over_radio(random, voices[0], band)
+            if self._chance(0.5):  # the receiver's hiss
+                noise = with_rms(noises.steady(random, length, tilt_db=0), rms(noise))
+        elif not in_room and self._chance(0.03):
+            voices[:], noise = channels.coded(random, [voices[0], noise])
+
+        example = np.concatenate([voices[:1] + noise, voices])
+        if band is not None:
+            example = fft.irfft(fft.rfft(example) * band, length)
+        if self._chance(0.1):
+            example *= (channels.overload if self._chance(0.5) else channels.limiter)(random, example[0])
+        if self._chance(0.06):
+            example *= step(random, length, 25)
+        if self._chance(0.02):  # unmuting
+            example[:, : random.integers(length // 2)] = 0
+        return np.asarray(example * (MIXTURE_RMS / (rms(example[0]) + 1e-9)), np.float32)

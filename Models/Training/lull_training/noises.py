@@ -1,6 +1,7 @@
 """Made-up noises, for the kinds that open recordings hold too little of."""
 
 import numpy as np
+from scipy import fft
 
 from .audio import RATE, Signal, with_rms
 from .effects import Random, colour, frequencies, log_uniform, low_pass, shaped, wander
@@ -10,9 +11,11 @@ def _white(random: Random, length: int) -> Signal:
     return random.standard_normal(length, np.float32)
 
 
-def steady(random: Random, length: int) -> Signal:
+def steady(random: Random, length: int, tilt_db: float | None = None) -> Signal:
     """Hiss, air conditioning, a road heard from inside."""
-    return shaped(_white(random, length), colour(random, length, random.uniform(0, 7), random.uniform(-8, 1.5)))
+    if tilt_db is None:
+        tilt_db = random.uniform(-8, 1.5) if random.random() < 0.75 else 0
+    return shaped(_white(random, length), colour(random, length, random.uniform(0, 7), tilt_db))
 
 
 def rumble(random: Random, length: int) -> Signal:
@@ -58,6 +61,17 @@ def clatter(random: Random, length: int) -> Signal:
         for start in random.integers(length, size=1 + random.poisson(log_uniform(random, 0.3, 4) * length / RATE)):
             signal[start : start + size] += log_uniform(random, 0.15, 1) * strike[: length - start]
     return signal
+
+
+def crackle(random: Random, length: int) -> Signal:
+    """Fire, static and bad cables: sharp clicks of very uneven size, alone or in bursts."""
+    signal = np.zeros(length, np.float32)
+    for start in random.integers(length, size=1 + random.poisson(log_uniform(random, 0.3, 8) * length / RATE)):
+        count = int(log_uniform(random, 1, 30))
+        places = start + np.cumsum(random.exponential(log_uniform(random, 2, 200), count)).astype(int)
+        signal[places % length] += log_uniform(random, 0.05, 1) * random.laplace(size=count)
+    ring = _white(random, 400) * np.exp(-np.arange(400, dtype=np.float32) / log_uniform(random, 0.5, 60))
+    return shaped(signal, colour(random, length, 5, random.uniform(-3, 3)) * fft.rfft(ring, length))
 
 
 def chimes(random: Random, length: int) -> Signal:

@@ -1,16 +1,16 @@
-"""SOAP (Vyas et al., 2024) for the square matrices, and Adam for the rest."""
+"""SOAP (Vyas et al., 2024) for the matrices, and Adam for the rest."""
 
+from collections import defaultdict
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from .network import Network
+from .model import Model
 
 MOMENTUM = 0.92
 SQUARES_DECAY = 0.98
-WEIGHT_DECAY = 0.05
-# The root mean square of an update's singular values, as a share of the learning rate.
+# The root mean square of a square update's singular values, as a share of the learning rate.
 UPDATE_SIZE = 0.8
 STEPS_BETWEEN_ROTATIONS = 15
 
@@ -18,11 +18,18 @@ STEPS_BETWEEN_ROTATIONS = 15
 class _Soap:
     """Adam in the basis in which the rows, and the columns, of a matrix's gradient are uncorrelated."""
 
-    def __init__(self, like: Tensor) -> None:
-        names = "momentum", "squares", "row_products", "column_products", "row_basis", "column_basis"
-        self.state = {name: torch.zeros_like(like) for name in names} | {"steps": torch.tensor(0)}
+    def __init__(self, matrices: list[Tensor], share: float) -> None:
+        """The matrices have one shape."""
+        self.matrices, self.share = matrices, share
+        rows, columns = matrices[0].shape
+        shapes = dict.fromkeys(("momentum", "squares"), (rows, columns))
+        for side, size in (("row", rows), ("column", columns)):
+            shapes |= dict.fromkeys((f"{side}_products", f"{side}_basis"), (size, size))
+        self.state = {name: matrices[0].new_zeros(len(matrices), *shape) for name, shape in shapes.items()}
+        self.state["steps"] = torch.tensor(0)
 
-    def updates(self, gradients: Tensor) -> Tensor:
+    def updates(self) -> Tensor:
+        gradients = torch.stack([matrix.grad for matrix in self.matrices if matrix.grad is not None])
         state, steps = self.state, int(self.state["steps"])
         state["steps"] += 1
         updates = torch.zeros_like(gradients)
@@ -47,13 +54,15 @@ class _Soap:
 
 
 class Optimiser:
-    def __init__(self, network: Network) -> None:
-        self._matrices = [network.bottleneck, *(block.mix for block in network.blocks)]
-        self._soap = _Soap(torch.stack([matrix.detach() for matrix in self._matrices]))
-        vectors = [network.front_norm, *(p for block in network.blocks for p in (block.vectors, block.slopes))]
-        # Each group's rate, as a share of the matrices'.
-        groups = [(vectors, 0.4), ([network.mask_taps], 0.04), ([network.encoder, network.decoder], 0.03)]
-        self._adam = torch.optim.Adam([{"params": p, "share": s} for p, s in groups], betas=(0.9, 0.98), fused=True)
+    def __init__(self, model: Model) -> None:
+        alike = defaultdict(list)
+        for matrices, share in model.matrices():
+            for matrix in matrices:
+                alike[matrix.shape, share].append(matrix)
+        self._soaps = [_Soap(matrices, share) for (_, share), matrices in alike.items()]
+        self._weight_decay = model.weight_decay
+        groups = [{"params": parameters, "share": share} for parameters, share in model.vectors()]
+        self._adam = torch.optim.Adam(groups, betas=(0.9, 0.98), fused=True)
 
     @torch.no_grad()
     def step(self, learning_rate: float) -> None:
@@ -61,14 +70,15 @@ class Optimiser:
             group["lr"] = learning_rate * group["share"]
         self._adam.step()
 
-        updates = self._soap.updates(torch.stack([matrix.grad for matrix in self._matrices if matrix.grad is not None]))
-        for matrix, update in zip(self._matrices, updates, strict=True):
-            matrix.mul_(1 - learning_rate * WEIGHT_DECAY).sub_(update, alpha=learning_rate)
+        for soap in self._soaps:
+            for matrix, update in zip(soap.matrices, soap.updates(), strict=True):
+                matrix.mul_(1 - learning_rate * self._weight_decay).sub_(update, alpha=learning_rate * soap.share)
 
     def state_dict(self) -> dict[str, Any]:
-        return {"adam": self._adam.state_dict(), "soap": self._soap.state}
+        return {"adam": self._adam.state_dict(), "soap": [soap.state for soap in self._soaps]}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self._adam.load_state_dict(state["adam"])
-        for name, tensor in self._soap.state.items():
-            tensor.copy_(state["soap"][name])
+        for soap, saved in zip(self._soaps, state["soap"], strict=True):
+            for name, tensor in soap.state.items():
+                tensor.copy_(saved[name])

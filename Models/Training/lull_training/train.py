@@ -12,14 +12,22 @@ from .audio import RATE, InputError, find_recordings, read_mono
 from .cluster import Cluster
 from .command import positive, run_command
 from .corpus import Pool, Source
-from .initial import initial_model
 from .mixer import Mixer
-from .network import Network
-from .restore import read_model
+from .start import BUILT_IN, NETWORKS, card_path, starting_model
 from .trainer import Plan, Trainer
 
 
-def _parse_arguments() -> argparse.Namespace:
+def _count(text: str) -> int:
+    return int(positive(str(int(text))))
+
+
+def _width(text: str) -> int:
+    if int(text) not in range(8, 129, 8):
+        raise argparse.ArgumentTypeError(f"{text} is not a multiple of 8 up to 128")
+    return int(text)
+
+
+def _parse_arguments(words: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m lull_training.train", description=__doc__)
     for kind, part in (("speech", "speaker"), ("noise", "kind of noise")):
         about = f"a folder of {kind}, with a subfolder or a file for each {part}, and its weight (1); repeatable"
@@ -31,13 +39,20 @@ def _parse_arguments() -> argparse.Namespace:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the model, checkpoint and plot")
     parser.add_argument("--name", default="model", help="of the model and its files (%(default)s)")
     parser.add_argument("--minutes", type=positive, required=True, help="how long to train, in all")
-    parser.add_argument("--start", type=Path, metavar="CARD", help="a model to go on from (an untrained one)")
+    about = f"{', '.join(BUILT_IN)} or a card, to go on from (an untrained model)"
+    parser.add_argument("--start", type=card_path, metavar="MODEL", help=about)
+    parser.add_argument("--network", choices=NETWORKS, help="the kind of an untrained model (aid-8)")
     parser.add_argument("--learning-rate", type=positive, help="the peak (0.008, or 0.002 with --start)")
     parser.add_argument("--batch-seconds", type=positive, default=24, help="audio a step and process (%(default)s)")
     parser.add_argument("--save-minutes", type=positive, default=3, help="between checkpoints (%(default)s)")
     parser.add_argument("--validation-segments", type=positive, default=48, help="of 4 s each (%(default)s)")
     parser.add_argument("--threads", type=positive, default=1, help="for each process (%(default)s)")
-    arguments = parser.parse_args()
+    bands = parser.add_argument_group("the band network", "The defaults are those of --start, or else of studio.")
+    bands.add_argument("--hop", type=_count, help="samples at 16 kHz from one frame to the next")
+    bands.add_argument("--window", type=_count, help="the delay in samples: over one hop, at most two, and at most 512")
+    bands.add_argument("--channels", type=_width, help="for each band; a trained model can grow")
+    bands.add_argument("--hidden", type=_width, help="channels inside a layer; a trained model can grow")
+    arguments = parser.parse_args(words)
     if Path(arguments.name).name != arguments.name:
         parser.error("--name cannot hold a folder")
     for kind in ("speech", "noise"):
@@ -62,14 +77,18 @@ def _keep_freed_memory() -> None:
         ctypes.CDLL(None).mallopt(most_mappings, 0)
 
 
-def main() -> None:
-    arguments = _parse_arguments()
+def main(words: list[str] | None = None) -> None:
+    arguments = _parse_arguments(words)
     _keep_freed_memory()
     torch.set_num_threads(max(1, int(arguments.threads)))
     torch.set_flush_denormal(True)
     torch.manual_seed(0)  # every process starts from the same weights
 
-    network = Network(*(read_model(arguments.start) if arguments.start else initial_model()))
+    timing, widths = (
+        {name: getattr(arguments, name) for name in names if getattr(arguments, name)}
+        for names in (("hop", "window"), ("channels", "hidden"))
+    )
+    network = starting_model(arguments.start, arguments.network, timing, widths)
     if arguments.start and arguments.start.resolve() == (arguments.out / f"{arguments.name}.json").resolve():
         raise InputError(f"{arguments.start}: would be overwritten; give another --out or --name")
     speech, valid_speech = _load_pools(arguments.speech, arguments.valid_speech)

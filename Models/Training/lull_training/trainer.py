@@ -1,5 +1,6 @@
 """The training loop: timed, validated, and saved often."""
 
+import copy
 import io
 import math
 import pickle
@@ -13,21 +14,25 @@ from tqdm import tqdm
 
 from .audio import RATE, InputError
 from .cluster import Cluster
-from .export import export_model, write_whole
+from .files import write_whole
 from .history import Point, write_history
 from .loss import Loss, Terms
 from .mixer import Mixer
-from .network import MASK_STRIDE, Network
+from .model import Model
 from .optimiser import Optimiser
 
-CHECKPOINT_VERSION = 2
-# Short segments teach the start from a fresh state, and long ones the full 3.8 s of history.
-SEGMENT_SECONDS = (3, 4, 3, 6)
+CHECKPOINT_VERSION = 3
 WARM_UP_STEPS = 20
 DECAY_SHARE = 0.8
 FINAL_BATCH_GROWTH = 2
 # A larger batch is taken in parts of this much, which keeps its tensors in the cache.
 PART_SECONDS = 24
+AVERAGED_STEPS = 100
+# Half of the rows are judged after the default limit of 30 dB, so that less effort goes into what nobody hears.
+FLOOR = 0.03
+DRY_WEIGHT = 0.6
+# Of the rows with no room, one in this many teaches the second set of gains to leave such a voice alone.
+DRY_ROW_SPACING = 5
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class Plan:
 @dataclass
 class Progress:
     steps: int = 0
+    parts: int = 0
     seconds: float = 0
     cpu_seconds: float = 0
     audio_seconds: float = 0
@@ -51,8 +57,9 @@ class Progress:
 
 
 class Trainer:
-    def __init__(self, network: Network, plan: Plan, cluster: Cluster) -> None:
+    def __init__(self, network: Model, plan: Plan, cluster: Cluster) -> None:
         self._network, self._plan, self._cluster = network.to(cluster.device), plan, cluster
+        self._average = copy.deepcopy(self._network).requires_grad_(False)
         self._loss = Loss().to(cluster.device)
         self._optimiser = Optimiser(network)
         self._checkpoint = plan.folder / "checkpoint.pt"
@@ -82,27 +89,41 @@ class Trainer:
                     self._save(held_out, losses)
                     saved_at, losses = progress.seconds, []
 
-    def _evaluate(self, pairs: torch.Tensor) -> Terms:
-        terms: Terms = self._loss(self._network(pairs[0], MASK_STRIDE), pairs[1])
-        return terms
+    def _evaluate(self, network: Model, examples: torch.Tensor, first_row: int = 0) -> Terms:
+        """The means over a batch of the mixer's."""
+        noisy, voice, dry = examples
+        numbers = first_row + torch.arange(len(noisy), device=noisy.device)
+        teaches_dry = (voice != dry).any(1) | (numbers % DRY_ROW_SPACING == 0)
+        dry_rows = (teaches_dry & network.removes_rooms).nonzero()[:, 0]
+        floors = FLOOR * (numbers % 2)[:, None]
+        floors, heard = torch.cat([floors, floors[dry_rows]]), torch.cat([noisy, noisy[dry_rows]])
+
+        wanted = torch.cat([voice, dry[dry_rows]])
+        total, snr_db = self._loss(network.estimates(noisy, dry_rows).lerp(heard, floors), wanted.lerp(heard, floors))
+        rows = len(noisy)
+        return Terms((total[:rows].sum() + DRY_WEIGHT * total[rows:].sum()) / rows, snr_db[:rows].mean())
+
+    def _next_part(self, mixer: Mixer, seconds: float) -> torch.Tensor:
+        lengths = self._network.segment_seconds
+        segment = min(lengths[self.progress.parts % len(lengths)], seconds)
+        size = max(1, round(seconds / segment))
+        self.progress.parts += 1
+        self.progress.audio_seconds += size * segment * self._cluster.size
+        return torch.from_numpy(mixer.batch(size, 160 * round(segment * RATE / 160))).to(self._cluster.device)
 
     def _step(self, mixer: Mixer) -> float:
         plan, progress = self._plan, self.progress
         done = progress.seconds / plan.seconds
-        seconds = min(SEGMENT_SECONDS[progress.steps % len(SEGMENT_SECONDS)], plan.batch_seconds)
         is_cpu = self._cluster.device.type == "cpu"
         parts = max(1, round(plan.batch_seconds / PART_SECONDS)) if is_cpu else 1
-        size = max(1, round(plan.batch_seconds / parts / seconds))
+        part_seconds = plan.batch_seconds / parts
         parts *= 1 + int(done * FINAL_BATCH_GROWTH)
 
         self._network.zero_grad()
         loss = 0.0
-        for index in reversed(range(parts)):
-            # The filterbank's gradient is dear and changes it little, so one part is enough.
-            self._network.encoder.requires_grad_(index == 0)
-            self._network.decoder.requires_grad_(index == 0)
-            pairs = torch.from_numpy(mixer.batch(size, 160 * round(seconds * RATE / 160))).to(self._cluster.device)
-            part = self._evaluate(pairs).total / parts
+        for index in range(parts):
+            self._network.begin_part(is_last=index == parts - 1)
+            part = self._evaluate(self._network, self._next_part(mixer, part_seconds), progress.parts).total / parts
             torch.autograd.backward(part)
             loss += part.item()
         self._network.drop_fixed_gradients()
@@ -111,8 +132,9 @@ class Trainer:
             raise FloatingPointError("training has diverged; run it again with a lower --learning-rate")
 
         progress.steps += 1
-        progress.audio_seconds += parts * size * seconds * self._cluster.size
         self._optimiser.step(plan.learning_rate * min(progress.steps / WARM_UP_STEPS, 1, (1 - done) / DECAY_SHARE))
+        for average, parameter in zip(self._average.parameters(), self._network.parameters(), strict=True):
+            average.lerp_(parameter.detach(), 1 / min(1 + progress.steps / 10, AVERAGED_STEPS))
         return loss
 
     @torch.no_grad()
@@ -120,14 +142,16 @@ class Trainer:
         if not self._cluster.leads:
             return
         progress = self.progress
-        terms = torch.stack([torch.stack(self._evaluate(pairs)) for pairs in held_out.split(4, dim=1)]).mean(0)  # type: ignore[no-untyped-call]
+        parts = [self._evaluate(self._average, held_out[:, row : row + 4], row) for row in range(0, held_out.shape[1], 4)]
+        terms = torch.tensor(parts).mean(0)
         spent = progress.seconds / 60, progress.cpu_seconds / 60, progress.audio_seconds / 3600
         point = Point(*spent, statistics.fmean(losses or [math.nan]), *terms.tolist())
         progress.history.append(asdict(point))
 
-        export_model(self._network.card, self._network.weights(), self._plan.folder, self._plan.name)
-        state = {"version": CHECKPOINT_VERSION, "card": asdict(self._network.card), "progress": asdict(progress)}
-        state |= {"network": self._network.state_dict(), "optimiser": self._optimiser.state_dict()}
+        self._average.export(self._plan.folder, self._plan.name)
+        state = {"version": CHECKPOINT_VERSION, "card": self._network.description(), "progress": asdict(progress)}
+        state |= {"network": self._network.state_dict(), "average": self._average.state_dict()}
+        state["optimiser"] = self._optimiser.state_dict()
         content = io.BytesIO()
         torch.save(state, content)
         write_whole(self._checkpoint, content.getvalue())
@@ -141,11 +165,12 @@ class Trainer:
     def _resume(self) -> None:
         try:
             state = torch.load(self._checkpoint, map_location=self._cluster.device, weights_only=True)
-            if state["version"] != CHECKPOINT_VERSION or state["card"] != asdict(self._network.card):
+            if state["version"] != CHECKPOINT_VERSION or state["card"] != self._network.description():
                 raise InputError(
                     f"{self._checkpoint}: is of another model or release; give the same --start, or another --out"
                 )
             self._network.load_state_dict(state["network"])
+            self._average.load_state_dict(state["average"])
         except (RuntimeError, LookupError, EOFError, pickle.UnpicklingError) as error:
             raise InputError(f"{self._checkpoint}: cannot be resumed; move it, or give another --out") from error
         self._optimiser.load_state_dict(state["optimiser"])

@@ -5,10 +5,11 @@ import torch
 from numpy.typing import NDArray
 from scipy.optimize import brentq
 
-from .audio import RATE
+from ..audio import RATE
 from .block_tail import FIRST_GAIN, MIDDLE_TAP, NEWEST_TAP, OLDEST_TAP, SECOND_GAIN
 from .card import BandLevels, Card
-from .network import MASK_STRIDE, BlockWeights, Weights
+from .network import MASK_STRIDE
+from .weights import BlockWeights, Weights
 
 Array = NDArray[np.float64]
 

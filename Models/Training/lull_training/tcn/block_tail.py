@@ -5,13 +5,16 @@ them all. Elsewhere, or without a C++ compiler, the plain operations run.
 """
 
 import ctypes
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import layer_norm, pad, prelu
 
-from .compiled import addresses, compiled_library
+from ..compiled import addresses, compiled_library
+
+SOURCE = Path(__file__).with_suffix(".cpp")
 
 EPSILON = 1e-6
 # The rows of a block's `vectors`.
@@ -29,7 +32,7 @@ def plain_tail(mixed: Tensor, skip: Tensor, vectors: Tensor, slopes: Tensor, dil
 
 
 def block_tail(mixed: Tensor, skip: Tensor, vectors: Tensor, slopes: Tensor, dilation: int, stride: int) -> Tensor:
-    if mixed.is_cpu and mixed.dtype == torch.float32 and compiled_library("block_tail.cpp", mixed.shape[2]):
+    if mixed.is_cpu and mixed.dtype == torch.float32 and compiled_library(SOURCE, CHANNELS=mixed.shape[2]):
         return _FusedTail.apply(mixed.contiguous(), skip.contiguous(), vectors, slopes, dilation, stride)  # type: ignore[no-any-return]
     return plain_tail(mixed, skip, vectors, slopes, dilation, stride)
 
@@ -45,7 +48,7 @@ class _Call(ctypes.Structure):
 def _call(name: str, inputs: tuple[Tensor, ...], dilation: int, stride: int, *tensors: Tensor) -> None:
     batch, hops, channels = inputs[-1].shape
     call = _Call(batch, hops, stride, dilation, EPSILON, *(tensor.data_ptr() for tensor in inputs))
-    getattr(compiled_library("block_tail.cpp", channels), name)(ctypes.byref(call), *addresses(*tensors))
+    getattr(compiled_library(SOURCE, CHANNELS=channels), name)(ctypes.byref(call), *addresses(*tensors))
 
 
 class _FusedTail(torch.autograd.Function):

@@ -1,39 +1,23 @@
 """aid-8 for training. It starts from zero states as the graph does, so the two agree from the first sample."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import layer_norm, linear, pad
 
+from ..model import Group, Model
 from .block_tail import EPSILON, NEWEST_TAP, OLDEST_TAP, block_tail
 from .card import Card
+from .export import export_model
 from .int8_product import rough_linear
 from .masking import masked
+from .weights import BlockWeights, Weights
 
 MASK_STRIDE = 4
-
-
-@dataclass
-class BlockWeights:
-    mix: Tensor  # [output, input]
-    vectors: Tensor  # [7, channels]: see block_tail.py
-    slopes: Tensor  # [2]
-    dilation: int
-    skip_delay: int
-
-
-@dataclass
-class Weights:
-    """A model's numbers as the graph holds them."""
-
-    encoder: Tensor  # [channel, input, two hops of taps]
-    front_norm: Tensor  # [gain and offset, channel]
-    bottleneck: Tensor  # [output, input]
-    blocks: list[BlockWeights]
-    mask_taps: Tensor
-    decoder: Tensor  # [channel, two hops of taps]
 
 
 def _delayed(rows: Tensor, hops: int) -> Tensor:
@@ -63,7 +47,12 @@ class Block(nn.Module):
         return block_tail(mixed, skip, self.vectors, self.slopes, self.dilation // input_stride, stride)
 
 
-class Network(nn.Module):
+class Network(Model):
+    removes_rooms = False
+    # Short segments teach the start from a fresh state, and long ones the full 3.8 s of history.
+    segment_seconds = (3, 4, 3, 6)
+    weight_decay = 0.05
+
     channel_gains: Tensor
     carries_audio: Tensor
 
@@ -120,6 +109,27 @@ class Network(nn.Module):
         margin = channels - 1 - len(self.mask_taps) // 2
         across_channels = pad(self.mask_taps, (margin, margin)).unfold(0, channels, 1).flip(0)
         return torch.sigmoid(linear(rows, across_channels))
+
+    def description(self) -> dict[str, Any]:
+        return asdict(self.card)
+
+    def estimates(self, noisy: Tensor, dry_rows: Tensor) -> Tensor:
+        return self.forward(noisy, MASK_STRIDE)
+
+    def matrices(self) -> list[Group]:
+        return [Group([self.bottleneck, *(block.mix for block in self.blocks)], 1)]
+
+    def vectors(self) -> list[Group]:
+        norms = [self.front_norm, *(p for block in self.blocks for p in (block.vectors, block.slopes))]
+        return [Group([*norms], 0.4), Group([self.mask_taps], 0.04), Group([self.encoder, self.decoder], 0.03)]
+
+    def export(self, folder: Path, name: str) -> Path:
+        return export_model(self.card, self.weights(), folder, name)
+
+    def begin_part(self, is_last: bool) -> None:
+        """The filterbank's gradient is dear and changes it little, so one part is enough."""
+        self.encoder.requires_grad_(is_last)
+        self.decoder.requires_grad_(is_last)
 
     def drop_fixed_gradients(self) -> None:
         """Keeps the band levels out of the audio, and zero the past taps that economy mode needs to be zero."""

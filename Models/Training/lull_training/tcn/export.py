@@ -7,18 +7,12 @@ from pathlib import Path
 import numpy as np
 from torch import Tensor
 
+from ..files import write_card, write_whole
 from .block_tail import EPSILON, FIRST_GAIN, NEWEST_TAP, OLDEST_TAP, SECOND_GAIN
 from .card import Card
-from .network import BlockWeights, Weights
+from .weights import BlockWeights, Weights
 
 BLOB_ALIGNMENT = 64
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """A kill leaves the old file or the new one."""
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(content)
-    partial.replace(path)
 
 
 def export_model(card: Card, weights: Weights, folder: Path, name: str) -> Path:
@@ -27,7 +21,7 @@ def export_model(card: Card, weights: Weights, folder: Path, name: str) -> Path:
     graph_name, weights_name = f"{name}.espresso.net", f"{name}.espresso.weights"
     write_whole(folder / weights_name, graph.weights_file())
     write_whole(folder / graph_name, graph.graph_file(weights_name).encode())
-    write_whole(folder / f"{name}.json", card.to_json(name, graph_name, weights_name).encode())
+    write_card(folder / f"{name}.json", card.fields(name, graph_name, weights_name))
     return folder / f"{name}.json"
 
 

@@ -3,20 +3,23 @@
 The rounding errors are 35 to 40 dB down, far below the differences between one batch's gradient and the next's.
 """
 
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
-from .compiled import addresses, compiled_library
+from ..compiled import addresses, compiled_library
+
+SOURCE = Path(__file__).with_suffix(".cpp")
 
 _TILE_CHANNELS = 64
 
 
 def has_int8_product(channels: int) -> bool:
     is_worth_compiling = channels % _TILE_CHANNELS == 0 and torch.backends.cpu.get_cpu_capability() == "AVX512"
-    return is_worth_compiling and hasattr(compiled_library("int8_product.cpp", channels), "forward")
+    return is_worth_compiling and hasattr(compiled_library(SOURCE, CHANNELS=channels), "forward")
 
 
 def rough_linear(rows: Tensor, matrix: Tensor) -> Tensor:
@@ -28,7 +31,7 @@ def rough_linear(rows: Tensor, matrix: Tensor) -> Tensor:
 
 def _call(name: str, rows: Tensor, *tensors: Tensor) -> None:
     channels = rows.shape[-1]
-    getattr(compiled_library("int8_product.cpp", channels), name)(rows.numel() // channels, *addresses(rows, *tensors))
+    getattr(compiled_library(SOURCE, CHANNELS=channels), name)(rows.numel() // channels, *addresses(rows, *tensors))
 
 
 class _Int8Product(torch.autograd.Function):

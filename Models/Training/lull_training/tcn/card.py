@@ -1,6 +1,5 @@
 """A model's card, and the inputs that it describes. The engine's InputFeed computes the same."""
 
-import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,7 +9,7 @@ from scipy.signal import lfilter
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .audio import RATE
+from ..audio import RATE
 
 QUIETEST_LEVEL = 1e-5
 BAND_RANGE = 1e6
@@ -48,13 +47,14 @@ class Card:
     @classmethod
     def from_fields(cls, fields: dict[str, Any]) -> "Card":
         levels = fields.get("band_levels")
-        return cls(fields["input_delays"], fields["output_delay"], BandLevels(**levels) if levels else None)
+        if levels:
+            levels = BandLevels(levels["window"], levels["average_seconds"], levels["centres"])
+        return cls(fields["input_delays"], fields["output_delay"], levels)
 
-    def to_json(self, name: str, graph: str, weights: str) -> str:
+    def fields(self, name: str, graph: str, weights: str) -> dict[str, Any]:
         fields = {"format_version": 2 if self.band_levels else 1, "name": name, "graph": graph, "weights": weights}
-        fields |= {"sample_rate": RATE} | {key: value for key, value in asdict(self).items() if value is not None}
-        lines = [f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items()]
-        return "{\n" + ",\n".join(lines) + "\n}\n"
+        given = {key: value for key, value in asdict(self).items() if value is not None}
+        return fields | {"sample_rate": RATE} | given
 
     def inputs(self, audio: Tensor) -> Tensor:
         """[batch, samples] to the network's [batch, inputs, samples]."""

@@ -9,18 +9,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .audio import RATE, InputError
+from ..audio import RATE, InputError
 from .card import Card
-from .network import BlockWeights, Weights
+from .weights import BlockWeights, Weights
 
 Layer = dict[str, Any]
 
 
-def read_model(card_path: Path) -> tuple[Card, Weights]:
+def read_model(card_path: Path, fields: dict[str, Any]) -> tuple[Card, Weights]:
     try:
-        fields = json.loads(card_path.read_bytes())
-        if fields["sample_rate"] != RATE or fields["format_version"] > 2:
-            raise InputError(f"{card_path}: the trainer takes {RATE} Hz models of format version 1 or 2")
+        if fields["sample_rate"] != RATE:
+            raise InputError(f"{card_path}: the trainer takes only {RATE} Hz models")
         layers = json.loads((card_path.parent / fields["graph"]).read_bytes())["layers"]
         blobs = _read_blobs((card_path.parent / fields["weights"]).read_bytes())
         return Card.from_fields(fields), _weights(layers, blobs)

@@ -1,12 +1,15 @@
 """Applies masks that were computed only every few hops. On a CPU, compiled code spares writing out the others."""
 
 import ctypes
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from .compiled import addresses, compiled_library
+from ..compiled import addresses, compiled_library
+
+SOURCE = Path(__file__).with_suffix(".cpp")
 
 
 def plain_masked(encoded: Tensor, masks: Tensor, hops: int, stride: int, look_ahead: int) -> Tensor:
@@ -17,13 +20,13 @@ def plain_masked(encoded: Tensor, masks: Tensor, hops: int, stride: int, look_ah
 
 
 def masked(encoded: Tensor, masks: Tensor, hops: int, stride: int, look_ahead: int) -> Tensor:
-    if masks.is_cpu and masks.dtype == torch.float32 and compiled_library("masking.cpp", masks.shape[2]):
+    if masks.is_cpu and masks.dtype == torch.float32 and compiled_library(SOURCE, CHANNELS=masks.shape[2]):
         return _FusedMasking.apply(encoded.contiguous(), masks.contiguous(), hops, stride, look_ahead)  # type: ignore[no-any-return]
     return plain_masked(encoded, masks, hops, stride, look_ahead)
 
 
 def _call(name: str, sizes: tuple[int, ...], *tensors: Tensor) -> None:
-    library = compiled_library("masking.cpp", tensors[0].shape[2])
+    library = compiled_library(SOURCE, CHANNELS=tensors[0].shape[2])
     getattr(library, name)((ctypes.c_int * len(sizes))(*sizes), *addresses(*tensors))
 
 

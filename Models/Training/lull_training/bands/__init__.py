@@ -1,0 +1,1 @@
+"""The band network, which `studio` and `live` are."""

@@ -1,0 +1,81 @@
+"""The two residual layers, on [row, frame, band, channel]. On a CPU, compiled code does each in one pass."""
+
+import ctypes
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad, rms_norm, silu
+
+from ..compiled import addresses, compiled_library
+
+SOURCE = Path(__file__).with_suffix(".cpp")
+EPSILON = 1e-5
+LANES = 8
+
+
+def normalised(x: Tensor) -> Tensor:
+    return rms_norm(x, x.shape[-1:], eps=EPSILON)
+
+
+def _scan(keep: Tensor, added: Tensor) -> Tensor:
+    """state = keep * state + added, over the frames, in as many steps as their number has bits."""
+    reach = 1
+    while reach < keep.shape[1]:
+        later = (0, 0, 0, 0, reach, -reach)
+        added, keep = torch.addcmul(added, keep, pad(added, later)), keep * pad(keep, later)
+        reach *= 2
+    return added
+
+
+def plain_over_time(x: Tensor, up: Tensor, bias: Tensor, down: Tensor) -> Tensor:
+    """A gated running mean of each channel."""
+    update, value, gate = (normalised(x) @ up + bias).chunk(3, dim=3)
+    update = update.sigmoid()
+    return x + (_scan(1 - update, update * value) * silu(gate)) @ down
+
+
+def plain_across_bands(x: Tensor, up: Tensor, bias: Tensor, down: Tensor, mix: Tensor) -> Tensor:
+    """`mix` is [channel, to band, from band]."""
+    value, gate = (normalised(x) @ up + bias).chunk(2, dim=3)
+    return x + (torch.einsum("ctf,rnfc->rntc", mix, silu(value)) * gate) @ down
+
+
+def over_time(x: Tensor, up: Tensor, bias: Tensor, down: Tensor) -> Tensor:
+    if library := _library(x, down):
+        return _Fused.apply(library.timeForward, library.timeBackward, x, up, bias, down)  # type: ignore[no-any-return]
+    return plain_over_time(x, up, bias, down)
+
+
+def across_bands(x: Tensor, up: Tensor, bias: Tensor, down: Tensor, mix: Tensor) -> Tensor:
+    if library := _library(x, down):
+        by_lane = mix.unflatten(0, (-1, LANES)).permute(0, 2, 3, 1)  # type: ignore[no-untyped-call]
+        return _Fused.apply(library.bandsForward, library.bandsBackward, x, up, bias, down, by_lane)  # type: ignore[no-any-return]
+    return plain_across_bands(x, up, bias, down, mix)
+
+
+def _library(x: Tensor, down: Tensor) -> ctypes.CDLL | None:
+    if not x.is_cpu or x.dtype != torch.float32:
+        return None
+    return compiled_library(SOURCE, BANDS=x.shape[2], CHANNELS=x.shape[3], HIDDEN=len(down))
+
+
+class _Fused(torch.autograd.Function):
+    """Keeps only the input and what was mixed; working the rest out again costs less than fetching it from memory."""
+
+    @staticmethod
+    def forward(ctx: Any, forward: Any, backward: Any, *inputs: Tensor) -> Tensor:
+        x, *weights = (tensor.contiguous() for tensor in inputs)
+        output, mixed = torch.empty_like(x), x.new_empty(*x.shape[:3], len(weights[2]))
+        forward(*x.shape[:2], *addresses(x, mixed, output, *weights))
+        ctx.save_for_backward(x, mixed, *weights)
+        ctx.compiled_backward = backward
+        return output
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        (x, mixed, *weights), gradient = ctx.saved_tensors, gradient.contiguous()
+        gradients = [torch.empty_like(x), *map(torch.zeros_like, weights)]
+        ctx.compiled_backward(*x.shape[:2], *addresses(x, mixed, gradient, *weights, *gradients))
+        return None, None, *gradients

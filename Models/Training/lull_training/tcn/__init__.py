@@ -1,0 +1,1 @@
+"""aid-8, a temporal convolutional network."""
