@@ -28,7 +28,7 @@ add_subdirectory(Engine)
 add_subdirectory(Base)
 add_subdirectory(Models)
 # What it takes to run any model, beside Base.
-set(LULL_MODEL_LIBRARIES lull_models lull_tcn lull_engine lull_dsp lull_kernels)
+set(LULL_MODEL_LIBRARIES lull_models lull_bands lull_tcn lull_engine lull_dsp lull_kernels)
 add_subdirectory(Source/Library)
 if(LULL_CLI OR LULL_APP)
     add_subdirectory(Source/AudioFiles)

@@ -16,3 +16,4 @@ target_link_libraries(lull_engine PUBLIC lull_dsp)
 set_source_files_properties(Version.cpp PROPERTIES COMPILE_DEFINITIONS LULL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(Tcn)
+add_subdirectory(Bands)

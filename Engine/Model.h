@@ -8,6 +8,8 @@
 
 namespace lull {
 
+struct Kernel;
+
 /// Trained weights of any kind of network. It is constant, so that all streams on all threads can share it.
 class Model {
 public:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Kernels/Dispatch.h"
+#include "Engine/Kernels/Precision.h"
 
 namespace lull {
 

@@ -2,6 +2,7 @@
 
 #include "Engine/Dsp/FloatSafety.h"
 #include "Engine/Dsp/SampleWindow.h"
+#include "Engine/Kernels/Dispatch.h"
 #include "Engine/Mixer.h"
 
 #include <cmath>

@@ -9,6 +9,10 @@ namespace lull {
 
 // Generated from Resources/Models by Tools/CMake/Embed.cmake.
 namespace embedded {
+std::string_view studioCard() noexcept;
+std::string_view studioWeights() noexcept;
+std::string_view liveCard() noexcept;
+std::string_view liveWeights() noexcept;
 std::string_view aid8Card() noexcept;
 std::string_view aid8Graph() noexcept;
 std::string_view aid8Weights() noexcept;
@@ -29,7 +33,7 @@ Shelf& shelf() {
 std::shared_ptr<const Model> loadEmbedded(std::size_t index) {
     using namespace embedded;
     const std::array<std::array<std::string_view, 3>, builtInModelNames.size()> files{
-        {{aid8Card(), aid8Graph(), aid8Weights()}}};
+        {{studioCard(), {}, studioWeights()}, {liveCard(), {}, liveWeights()}, {aid8Card(), aid8Graph(), aid8Weights()}}};
     const auto [card, graph, weights] = files.at(index);
     return loadModel({"the built-in card", card}, {"the built-in graph", graph}, {"the built-in weights", weights});
 }

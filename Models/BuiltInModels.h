@@ -9,7 +9,7 @@
 namespace lull {
 
 /// The first is the default.
-inline constexpr auto builtInModelNames = std::to_array<std::string_view>({"aid-8"});
+inline constexpr auto builtInModelNames = std::to_array<std::string_view>({"studio", "live", "aid-8"});
 
 /// A model that is compiled into this binary, loaded on its first use and shared by all callers. Thread-safe, but not
 /// for the audio thread. Throws a ModelError that lists the names.

@@ -14,8 +14,17 @@ Card readCard(std::string_view text) {
     if (version > newestCardVersion)
         throw ModelError("has format version " + std::to_string(version) + ", and this release reads up to " +
                          std::to_string(newestCardVersion) + "; update Lull");
-    return {version, fields.has("name") ? fields.text("name") : "unnamed", fields.text("graph"), fields.text("weights"),
-            fields};
+    // Before version 3 there was only one.
+    const std::string architecture = version < 3 ? "tcn" : fields.text("architecture");
+    if (architecture != "tcn" && architecture != "bands")
+        throw ModelError("'architecture' must be 'bands' or 'tcn', but is " + inQuotes(architecture));
+    const bool isTcn = architecture == "tcn";
+    return {.version = version,
+            .name = fields.has("name") ? fields.text("name") : "unnamed",
+            .architecture = isTcn ? Architecture::tcn : Architecture::bands,
+            .graphFile = isTcn ? fields.text("graph") : "",
+            .weightsFile = fields.text("weights"),
+            .fields = fields};
 }
 
 } // namespace lull

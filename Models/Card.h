@@ -7,14 +7,17 @@
 
 namespace lull {
 
-inline constexpr int newestCardVersion = 2;
+inline constexpr int newestCardVersion = 3;
+
+enum class Architecture { tcn, bands };
 
 /// The JSON file that names a model's other files, and says how to run them.
 struct Card {
     int version;
     std::string name;
-    std::string graphFile;   ///< UTF-8, relative to the card
-    std::string weightsFile; ///< the same
+    Architecture architecture;
+    std::string graphFile;   ///< UTF-8, relative to the card; only a TCN has one
+    std::string weightsFile; ///< UTF-8, relative to the card
     JsonFields fields;       ///< for the loader of its kind of network
 };
 

@@ -1,5 +1,6 @@
 #include "Models/ModelLoader.h"
 
+#include "Models/Bands/BandLoader.h"
 #include "Models/BuiltInModels.h"
 #include "Models/Card.h"
 #include "Models/Espresso/TcnLoader.h"
@@ -9,7 +10,10 @@
 namespace lull {
 
 std::shared_ptr<const Model> loadModel(const NamedBytes& card, const NamedBytes& graph, const NamedBytes& weights) {
-    return espresso::loadTcn(within(card.name, [&] { return readCard(card.bytes); }), card.name, graph, weights);
+    const Card read = within(card.name, [&] { return readCard(card.bytes); });
+    if (read.architecture == Architecture::bands)
+        return bands::loadBands(read, card.name, weights);
+    return espresso::loadTcn(read, card.name, graph, weights);
 }
 
 std::shared_ptr<const Model> loadModel(const std::filesystem::path& card) {
@@ -17,7 +21,7 @@ std::shared_ptr<const Model> loadModel(const std::filesystem::path& card) {
     const Card named = within(utf8(card), [&] { return readCard(cardText); });
     const std::filesystem::path graph = card.parent_path() / pathFromUtf8(named.graphFile);
     const std::filesystem::path weights = card.parent_path() / pathFromUtf8(named.weightsFile);
-    const std::string graphText = readModelFile(graph, limits::graphBytes);
+    const std::string graphText = named.architecture == Architecture::tcn ? readModelFile(graph, limits::graphBytes) : "";
     const std::string weightBytes = readModelFile(weights, limits::weightsBytes);
     return loadModel({utf8(card), cardText}, {utf8(graph), graphText}, {utf8(weights), weightBytes});
 }

@@ -8,7 +8,7 @@
 
 namespace lull {
 
-/// Follows the loudest channel, which feeds the mask network when channels are linked. A sum of the channels would
+/// Follows the loudest channel, whose gains serve all when channels are linked. A sum of the channels would
 /// cancel where they are in opposite phase.
 class Leader {
 public:

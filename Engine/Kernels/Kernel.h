@@ -84,6 +84,25 @@ struct FilterStep {
     std::ptrdiff_t firstSample;
 };
 
+/// Float weights as [input][output], for values laid out as [input][column]: each column is one more problem.
+struct ColumnMatrix {
+    const float* weights;
+    int inputs;
+    int outputs; ///< a multiple of `outputStep`
+    int columns; ///< a multiple of `panelWidth`
+};
+inline constexpr int outputStep = 4;
+/// Added to a mean square before its root divides anything.
+inline constexpr float rmsEpsilon = 1e-5F;
+
+/// A square matrix for each row of values, as [row][from column][to column].
+struct RowMixes {
+    WeightFormat format; ///< not int8
+    const void* weights;
+    int rows;    ///< a multiple of `outputStep`
+    int columns; ///< 16, 32 or 64
+};
+
 /// The engine's arithmetic for one instruction set. Each function gives a row the same bits in a batch of any size.
 struct Kernel {
     const char* name;
@@ -98,6 +117,20 @@ struct Kernel {
     void (*finishBlock)(const BlockView& block, const BlockRow& row) noexcept;
     /// `taps` is a multiple of `panelWidth`.
     void (*filter)(const FilterStep* steps, std::size_t count, int taps, const float* input, float* output) noexcept;
+
+    /// Adds the product to `start`, which may be null, or the same as `output`.
+    void (*multiplyColumns)(const ColumnMatrix& matrix, const float* input, const float* start, float* output) noexcept;
+    /// Divides each column by its root mean square.
+    void (*normaliseColumns)(const float* input, int rows, int columns, float* output) noexcept;
+    /// Mixes each row of `values` across its columns, and multiplies `gates` by the result.
+    void (*mixAndGate)(const RowMixes& mixes, const float* values, float* gates) noexcept;
+    /// `controls` holds `count` rates, then as many values, then as many gates. Moves each mean toward its value by
+    /// the sigmoid of its rate, and gives it times the SiLU of its gate.
+    void (*gateMeans)(const float* controls, std::size_t count, float* means, float* output) noexcept;
+    /// x times the sigmoid of x.
+    void (*silu)(float* values, std::size_t count) noexcept;
+    void (*exponential)(float* values, std::size_t count) noexcept;
+    void (*logarithm)(float* values, std::size_t count) noexcept;
 };
 
 extern const Kernel sse2Kernel;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Kernels/ColumnKernels.h"
 #include "Engine/Kernels/MatrixKernels.h"
 #include "Engine/Kernels/RowKernels.h"
 
@@ -13,6 +14,7 @@ namespace lull::kernels {
 template <typename Isa, WeightFormat Narrowest>
 constexpr Kernel makeKernel(const char* name) noexcept {
     using Rows = RowKernels<Isa>;
+    using Columns = ColumnKernels<Isa>;
     return {.name = name,
             .format = Narrowest,
             .multiply = &MatrixKernels<Isa>::template multiply<Narrowest>,
@@ -20,7 +22,14 @@ constexpr Kernel makeKernel(const char* name) noexcept {
             .sigmoid = &Rows::sigmoid,
             .normalise = &Rows::normalise,
             .finishBlock = &Rows::finishBlock,
-            .filter = &Rows::filter};
+            .filter = &Rows::filter,
+            .multiplyColumns = &Columns::multiply,
+            .normaliseColumns = &Columns::normalise,
+            .mixAndGate = &Columns::template mixAndGate<Narrowest>,
+            .gateMeans = &Columns::gateMeans,
+            .silu = &Columns::silu,
+            .exponential = &Rows::exponential,
+            .logarithm = &Rows::logarithm};
 }
 
 } // namespace lull::kernels

@@ -125,6 +125,16 @@ struct RowKernels {
         }
     }
 
+    static void exponential(float* values, std::size_t count) noexcept {
+        for (std::size_t i = 0; i < count; i += lanes)
+            xsimd::exp(load(values + i)).store_aligned(values + i);
+    }
+
+    static void logarithm(float* values, std::size_t count) noexcept {
+        for (std::size_t i = 0; i < count; i += lanes)
+            xsimd::log(load(values + i)).store_aligned(values + i);
+    }
+
     static void filter(const FilterStep* steps, std::size_t count, int taps, const float* input,
                        float* output) noexcept {
         for (std::size_t i = 0; i < count; ++i) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Engine/Kernels/Kernel.h"
 #include "Engine/Model.h"
 #include "Engine/Tcn/NetworkWeights.h"
 

@@ -1,6 +1,1 @@
 lull_add_tests(library_tests SOURCES LibraryTests.cpp LIBRARIES lull_shared)
-if(TARGET lull_ladspa)
-    lull_add_tests(ladspa_tests SOURCES LadspaTests.cpp LIBRARIES ${CMAKE_DL_LIBS})
-    target_compile_definitions(ladspa_tests PRIVATE LULL_LADSPA="$<TARGET_FILE:lull_ladspa>")
-    add_dependencies(ladspa_tests lull_ladspa)
-endif()

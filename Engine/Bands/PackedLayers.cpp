@@ -1,0 +1,117 @@
+#include "Engine/Bands/PackedLayers.h"
+
+#include <algorithm>
+
+namespace lull::bands {
+namespace {
+
+/// For each place in a packed row, the stored channel that goes there.
+using Order = std::vector<int>;
+constexpr int padding = -1;
+
+/// `groups` runs of `count` channels, each padded.
+Order inGroups(int groups, int count) {
+    Order order;
+    for (int group = 0; group < groups; ++group)
+        for (int i = 0; i < paddedWidth(count); ++i)
+            order.push_back(i < count ? group * count + i : padding);
+    return order;
+}
+
+/// From [band][channel] to [channel][band].
+Order bandsInnermost(const Sizes& sizes) {
+    Order order;
+    for (int channel = 0; channel < sizes.squeezed; ++channel)
+        for (int band = 0; band < sizes.bands; ++band)
+            order.push_back(band * sizes.squeezed + channel);
+    return order;
+}
+
+PackedMatrix packed(const StoredWeights& stored, const Order& inputs, const Order& outputs, WeightFormat format) {
+    const auto storedOutputs = std::size_t(std::ssize(outputs) - std::ranges::count(outputs, padding));
+    const auto arranged = [&]<typename Weight>(const std::vector<Weight>& weights) {
+        std::vector<Weight> result;
+        if (!weights.empty())
+            for (const int output : outputs)
+                for (const int input : inputs)
+                    result.push_back(output == padding || input == padding ? Weight{}
+                                                                           : weights[input * storedOutputs + output]);
+        return result;
+    };
+    return {{arranged(stored.floats), arranged(stored.halves)}, int(outputs.size()), int(inputs.size()), format};
+}
+
+} // namespace
+
+SharedMatrix::SharedMatrix(const StoredWeights& weights, int inputs, int bands, const StoredWeights& bias)
+    : inputs_(inputs), bands_(bands) {
+    const std::size_t outputs = weights.size() / inputs;
+    const std::size_t padded = (outputs + outputStep - 1) / outputStep * outputStep;
+    outputs_ = int(padded);
+    weights_.resize(inputs * padded);
+    for (std::size_t i = 0; i < weights.size(); ++i)
+        weights_[i / outputs * padded + i % outputs] = weights[i];
+    bias_.resize(bias.size() > 0 ? padded * bands : 0);
+    for (std::size_t i = 0; i < bias.size(); ++i)
+        bias_[i % outputs * bands + i / outputs] = bias[i];
+}
+
+BandMixes::BandMixes(const StoredWeights& weights, const Sizes& sizes, WeightFormat format)
+    : hidden_(sizes.hidden), bands_(sizes.bands) {
+    const bool keepsHalves = format == WeightFormat::float16 && !weights.halves.empty();
+    halves_.reserve(keepsHalves ? weights.size() : 0);
+    floats_.reserve(keepsHalves ? 0 : weights.size());
+    for (std::size_t channel = 0; channel < std::size_t(hidden_); ++channel) {
+        for (int from = 0; from < bands_; ++from) {
+            for (int to = 0; to < bands_; ++to) {
+                const std::size_t stored = (channel * bands_ + to) * bands_ + from;
+                if (keepsHalves)
+                    halves_.push_back(weights.halves[stored]);
+                else
+                    floats_.push_back(weights[stored]);
+            }
+        }
+    }
+}
+
+RowMixes BandMixes::view() const noexcept {
+    if (halves_.empty())
+        return {WeightFormat::float32, floats_.data(), hidden_, bands_};
+    return {WeightFormat::float16, halves_.data(), hidden_, bands_};
+}
+
+WholeMatrices::WholeMatrices(const LayerWeights& weights, const Sizes& sizes, WeightFormat format)
+    : width(paddedWidth(sizes.whole)),
+      gather(packed(weights.gather, bandsInnermost(sizes), inGroups(1, sizes.whole), format)),
+      up(packed(weights.up, inGroups(1, sizes.whole), inGroups(3, sizes.whole), format)),
+      down(packed(weights.down, inGroups(1, sizes.whole), inGroups(1, sizes.whole), format)),
+      scatter(packed(weights.scatter, inGroups(1, sizes.whole), bandsInnermost(sizes), format)) {
+    for (const int channel : inGroups(3, sizes.whole))
+        bias.push_back(channel == padding ? 0 : weights.bias[channel]);
+}
+
+PackedLayers::PackedLayers(const BandWeights& weights, WeightFormat format)
+    : sizes(weights.sizes), first(weights.first, sizes.featuresInBand(), sizes.bands, weights.place),
+      second(weights.second, sizes.channels, sizes.bands),
+      direct(weights.direct, sizes.channels, sizes.bands, weights.bias),
+      last(weights.last, sizes.channels, sizes.bands) {
+    for (const LayerWeights& stored : weights.layers) {
+        PackedLayer& layer = layers.emplace_back();
+        layer.kind = stored.kind;
+        layer.stateOffset = stateSize;
+        if (stored.kind == LayerKind::wholeSpectrum) {
+            layer.into = {stored.squeeze, sizes.channels, sizes.bands};
+            layer.outOf = {stored.expand, sizes.squeezed, sizes.bands};
+            stateSize += layer.whole.emplace(stored, sizes, format).width;
+            continue;
+        }
+        layer.into = {stored.up, sizes.channels, sizes.bands, stored.bias};
+        layer.outOf = {stored.down, sizes.hidden, sizes.bands};
+        if (stored.kind == LayerKind::acrossBands)
+            layer.mixes = {stored.mix, sizes, format};
+        else
+            stateSize += std::size_t(sizes.hidden) * sizes.bands;
+    }
+}
+
+} // namespace lull::bands

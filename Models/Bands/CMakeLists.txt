@@ -1,0 +1,1 @@
+target_sources(lull_models PRIVATE BandLoader.cpp Safetensors.cpp)

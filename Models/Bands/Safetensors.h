@@ -1,0 +1,24 @@
+#pragma once
+
+#include "Base/JsonFields.h"
+#include "Engine/Kernels/StoredWeights.h"
+
+namespace lull {
+
+/// A safetensors file: the length of a JSON table, that table, and the tensors' bytes. All throws are ModelError.
+class Safetensors {
+public:
+    /// Keeps a view of the bytes.
+    explicit Safetensors(std::string_view bytes);
+
+    /// Fails unless it has `rank` dimensions.
+    [[nodiscard]] std::vector<int> shape(const std::string& name, std::size_t rank) const;
+    /// Fails unless it has this shape, and holds finite halves or floats.
+    [[nodiscard]] StoredWeights read(const std::string& name, const std::vector<int>& expected) const;
+
+private:
+    JsonFields table_;
+    std::string_view data_;
+};
+
+} // namespace lull
