@@ -10,7 +10,8 @@ _lull() {
     model) words="inspect run" ;;
     --precision) words="auto float" ;;
     --reduction) words="6 12 18 24 30 60" ;;
-    --only-channels | --raw | --shard | --jobs | -j | --shape | --random-weights)
+    --loudness) words="-14 -16 -19 -23" ;;
+    --only-channels | --tracks | --raw | --shard | --jobs | -j | --shape | --random-weights)
         compopt +o default
         return
         ;;
@@ -18,7 +19,7 @@ _lull() {
         [[ $current == -* ]] || return 0
         words="--reduction --noise-only --link --only-channels --economy --precision --model --output --out-dir
             --format --raw --overwrite --resume --jobs --files-from --shard --json --spectrogram --quiet --version
-            --help"
+            --tracks --together --bleed --mix --loudness --help"
         [[ ${COMP_WORDS[1]} != mic ]] || words="--source --reduction --default --help"
         [[ ${COMP_WORDS[1]} != model ]] ||
             words="--shape --json --dot --input --out-dir --weights --random-weights --overwrite --help"

@@ -70,13 +70,14 @@ Recording::Recording(const std::filesystem::path& file, const std::optional<RawF
 
 void Recording::openTrack(std::size_t track) {
     source_ = openWithFfmpeg(track);
+    track_ = track;
 }
 
 void Recording::resample(int sampleRate) {
     if (!input_.seekable() || type_ == FileType::raw)
         throw FileError(name(), "has a rate that the output's format cannot store; resample it to " +
                                     std::to_string(sampleRate) + " Hz, or write WAV or FLAC");
-    auto resampled = openWithFfmpeg(0, sampleRate);
+    auto resampled = openWithFfmpeg(track_, sampleRate);
     resampled->metadata = std::move(source_->metadata);
     resampled->warnings = std::move(source_->warnings);
     source_ = std::move(resampled);

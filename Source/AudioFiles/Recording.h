@@ -32,6 +32,7 @@ private:
     Input input_;
     FileType type_ = FileType::unknown;
     std::int64_t start_ = 0;
+    std::size_t track_ = 0;
     std::optional<Probe> probe_;
     std::unique_ptr<Source> source_;
 };

@@ -15,6 +15,8 @@ constexpr const char* usage = R"(Usage:
   lull INPUT...                  write NAME-clean.EXT beside each file
   lull INPUT -o OUTPUT           one file; - is standard input or output
   lull INPUT... --out-dir DIR    files and folders
+  lull MIC... --together --mix -o OUTPUT
+                                 the microphones of one recording, as one file
   lull mic on|off|status         a cleaned microphone for calls
   lull model inspect|run FILE    look into a network file, or run it
 )";
@@ -22,6 +24,7 @@ constexpr const char* usage = R"(Usage:
 constexpr const char* examples = R"(Examples:
   lull interview.wav
   lull memo.m4a -o memo.flac --reduction 18
+  lull host.wav guest.wav --together --bleed --mix --loudness -16 -o show.mp3
   lull card/ --out-dir clean/ --only-channels 1,2 --resume
   lull --files-from list.txt --out-dir clean/ --shard 3/16 --json
   arecord -f S16_LE -r 48000 -B 40000 | lull - -o - | aplay -B 40000
@@ -51,18 +54,28 @@ Precision parsePrecision(const std::string& text) {
     return text == "auto" ? Precision::automatic : Precision::exact;
 }
 
-std::vector<int> parseChannels(const std::string& text) {
-    std::vector<int> channels;
+/// A list of channels or tracks, which users count from 1.
+std::vector<int> parseList(const char* option, const std::string& things, const std::string& text) {
+    std::vector<int> numbers;
     for (const std::string_view item : split(text, ',')) {
         const auto ends = split(item, '-');
         const int first = parseInteger<int>(trimmed(ends.front())).value_or(0);
         const int last = parseInteger<int>(trimmed(ends.back())).value_or(0);
         if (ends.size() > 2 || first < 1 || last < first || last > maxChannels)
-            refuse("--only-channels", text, "channels from 1 to " + std::to_string(maxChannels) + ", as in 1,2 or 1-4");
-        for (int channel = first; channel <= last; ++channel)
-            channels.push_back(channel - 1);
+            refuse(option, text, things + " from 1 to " + std::to_string(maxChannels) + ", as in 1,2 or 1-4");
+        for (int number = first; number <= last; ++number)
+            numbers.push_back(number - 1);
     }
-    return channels;
+    return numbers;
+}
+
+double parseLoudness(const std::string& text) {
+    const auto lufs = parseNumber(text);
+    if (!lufs || *lufs < lowestTargetLufs || *lufs > highestTargetLufs)
+        refuse("--loudness", text,
+               "LUFS from " + std::to_string(lowestTargetLufs) + " to " + std::to_string(highestTargetLufs) +
+                   ", as in -16");
+    return *lufs;
 }
 
 RawFormat parseRaw(const std::string& text) {
@@ -129,11 +142,20 @@ void declareOptions(CLI::App& app, Arguments& arguments) {
     flag("--noise-only", "Write what was removed", render.settings.noiseOnly);
     flag("--link", "Treat channels alike, to hold the stereo image", render.settings.link);
     option("--only-channels", "LIST", "Clean these (1,2 or 1-4) and copy the rest exactly",
-           [&](Text text) { render.onlyChannels = parseChannels(text); });
+           [&](Text text) { render.onlyChannels = parseList("--only-channels", "channels", text); });
+    option("--tracks", "LIST", "Clean these audio tracks of a video, and copy the rest",
+           [&](Text text) { render.tracks = parseList("--tracks", "tracks", text); });
     flag("--economy", "Work faster, and clean a little less", render.settings.economy);
     option("--precision", "KIND", "auto (the fastest on this CPU) or float",
            [&](Text text) { render.precision = parsePrecision(text); });
     path("--model", "CARD", "Use this model instead of the built-in one", arguments.model);
+
+    group = "Episodes";
+    flag("--together", "The inputs are microphones of one recording", render.episode.together);
+    flag("--bleed", "Turn each microphone down where another's voice is", render.episode.bleed);
+    flag("--mix", "Level the talkers, and sum them to one channel", render.episode.mix);
+    option("--loudness", "LUFS", "Set the loudness (-16 for podcasts), under -1 dBTP",
+           [&](Text text) { render.episode.loudness = parseLoudness(text); });
 
     group = "Files";
     path("-o,--output", "FILE", "The output; its extension chooses the format", arguments.output);
@@ -167,7 +189,15 @@ void requireConsistent(const Arguments& arguments) {
     const bool readsPipe = std::ranges::find(arguments.inputs, "-") != arguments.inputs.end();
     require(hasList || !arguments.inputs.empty(), "no input was given; try 'lull recording.wav', or 'lull --help'");
     require(!hasOutput || arguments.outDir.empty(), "-o and --out-dir cannot be combined; choose one");
-    require(!hasOutput || isSingle, "-o takes one input; use --out-dir DIR for several");
+    const EpisodeOptions& episode = arguments.render.episode;
+    require(!hasOutput || isSingle || episode.mixesInputs(),
+            "-o takes one input; use --out-dir DIR for several, or --together --mix to make one file of them");
+    require(hasOutput || !episode.mixesInputs(), "--together --mix makes one file; name it with -o FILE");
+    require(!episode.together || arguments.shard.count == 1, "--together makes one job, which --shard cannot share out");
+    require(!episode.needsWholeRecording() || !arguments.render.settings.noiseOnly,
+            "--noise-only leaves no voice for --bleed, --mix or --loudness to work on; leave it or them out");
+    require(!episode.needsWholeRecording() || !readsPipe || identify("-"),
+            "--bleed, --mix and --loudness need the whole recording, which a pipe cannot give; save it as a file first");
     require(!readsPipe || hasOutput, "standard input needs an output; add -o FILE, or -o - for standard output");
     require(!(arguments.resume && arguments.render.overwrite),
             "--overwrite and --resume cannot be combined; choose one");
@@ -216,6 +246,7 @@ Arguments parseArguments(const std::vector<std::string>& words) {
         require(!word.empty(), "an input's name is empty; check the command's quotes and variables");
         arguments.inputs.push_back(pathFromUtf8(word));
     }
+    arguments.render.measureLoudness = arguments.json;
     if (!arguments.version)
         requireConsistent(arguments);
     return arguments;

@@ -16,13 +16,16 @@ namespace fs = std::filesystem;
 namespace {
 
 using Status = Outcome::Status;
+/// Tasks that succeed or fail as one.
+using Group = std::span<const Task>;
 
 class Batch {
 public:
     Batch(const Plan& plan, const Arguments& arguments, std::shared_ptr<const Model> model)
         : arguments_(arguments), model_(std::move(model)), report_(plan, arguments.quiet) {
         for (const Task& task : plan.tasks)
-            queue_.push_back(&task);
+            if (queue_.empty() || !arguments.render.episode.together)
+                queue_.push_back(arguments.render.episode.together ? Group(plan.tasks) : Group(&task, 1));
     }
 
     ExitStatus run() {
@@ -30,7 +33,7 @@ public:
         const std::size_t jobs = std::min(allowed, queue_.size());
         // The longest go first, so that no core is left alone with one at the end.
         if (jobs > 1)
-            std::ranges::sort(queue_, std::greater(), &Task::bytes);
+            std::ranges::sort(queue_, std::greater(), [](Group group) { return group.front().bytes; });
         std::vector<std::thread> others;
         try {
             while (others.size() + 1 < jobs)
@@ -52,11 +55,16 @@ private:
         try {
             Renderer renderer(model_, arguments_.render);
             for (std::size_t index = next_++; index < queue_.size() && keepGoing(); index = next_++) {
-                const Task& task = *queue_[index];
-                const Outcome outcome = attempt(task, renderer);
+                const Group group = queue_[index];
+                std::vector<RenderResult> results(group.size());
+                Outcome outcome = attempt(group, renderer, results);
                 const bool hasLine =
                     arguments_.json && outcome.status != Status::cancelled && outcome.status != Status::passedOver;
-                report_.finish(task, outcome, hasLine ? jsonLine(task, outcome, *model_, arguments_.render) : "");
+                for (std::size_t member = 0; member < group.size(); ++member) {
+                    const Task& task = group[member];
+                    outcome.result = std::move(results[member]);
+                    report_.finish(task, outcome, hasLine ? jsonLine(task, outcome, *model_, arguments_.render) : "");
+                }
             }
         } catch (const std::exception& error) {
             if (!abandoned_.exchange(true) && !interrupted())
@@ -64,14 +72,20 @@ private:
         }
     }
 
-    Outcome attempt(const Task& task, Renderer& renderer) {
-        if (!task.refusal.empty())
-            return {Status::failed, {}, task.refusal};
+    [[nodiscard]] bool isResumed(const Task& task) const {
         std::error_code ignored;
-        if (arguments_.resume && task.output != "-" && fs::is_regular_file(task.output, ignored))
+        return arguments_.resume && task.output != "-" && fs::is_regular_file(task.output, ignored);
+    }
+
+    Outcome attempt(Group group, Renderer& renderer, std::vector<RenderResult>& results) {
+        for (const Task& task : group)
+            if (!task.refusal.empty())
+                return {Status::failed, {}, task.refusal};
+        if (std::ranges::all_of(group, [this](const Task& task) { return isResumed(task); }))
             return {Status::resumed, {}, {}};
         try {
-            return {Status::done, clean(task, renderer), {}};
+            results = clean(group, renderer);
+            return {Status::done, {}, {}};
         } catch (const Cancelled&) {
             return {Status::cancelled, {}, {}};
         } catch (const OutputExists& error) {
@@ -79,40 +93,45 @@ private:
                 arguments_.resume ? "" : ", or add --overwrite to replace it or --resume to keep it";
             return {Status::failed, {}, error.what() + std::string(advice)};
         } catch (const NoAudio& error) {
-            return {task.foundInFolder ? Status::passedOver : Status::failed, {}, error.what()};
+            return {group.size() == 1 && group.front().foundInFolder ? Status::passedOver : Status::failed, {}, error.what()};
         } catch (const FileError& error) {
             // Ctrl-C reaches the other programs in a pipeline too, and what they then do is no news.
             return {interrupted() ? Status::cancelled : Status::failed, {}, error.what()};
         }
     }
 
-    RenderResult clean(const Task& task, Renderer& renderer) {
-        if (!arguments_.outDir.empty()) {
+    std::vector<RenderResult> clean(Group group, Renderer& renderer) {
+        std::vector<RenderJob> jobs;
+        for (const Task& task : group) {
             std::error_code error;
-            fs::create_directories(task.output.parent_path(), error);
+            if (!arguments_.outDir.empty())
+                fs::create_directories(task.output.parent_path(), error);
             if (error)
                 throw FileError(task.output, "written", error);
+            // A microphone that is already done is still needed, to tell its bleed in the others.
+            jobs.push_back({task.input, isResumed(task) ? fs::path() : task.output});
         }
-        RenderJob job{task.input, task.output, [&](const RenderProgress& progress) {
-                          report_.advance(task, progress);
-                          return keepGoing();
-                      }};
+        jobs.front().progress = [&](const RenderProgress& progress) {
+            for (const Task& task : group)
+                report_.advance(task, progress);
+            return keepGoing();
+        };
         if (arguments_.spectrogram.empty())
-            return renderer.render(job);
+            return renderer.renderTogether(jobs);
 
         OutputFile picture(arguments_.spectrogram, arguments_.render.overwrite);
         Spectrogram spectrogram;
-        job.observe = std::bind_front(&Spectrogram::add, &spectrogram);
-        RenderResult result = renderer.render(job);
+        jobs.front().observe = std::bind_front(&Spectrogram::add, &spectrogram);
+        std::vector<RenderResult> results = renderer.renderTogether(jobs);
         picture.file().write(spectrogram.png(arguments_.render.settings.noiseOnly ? "Removed" : "After"));
         picture.commit();
-        return result;
+        return results;
     }
 
     const Arguments& arguments_;
     std::shared_ptr<const Model> model_;
     Report report_;
-    std::vector<const Task*> queue_;
+    std::vector<Group> queue_;
     std::atomic<std::size_t> next_ = 0;
     std::atomic<bool> abandoned_ = false;
 };

@@ -16,10 +16,13 @@ std::string jsonLine(const Task& task, const Outcome& outcome, const Model& mode
     const bool hasFailed = outcome.status == Outcome::Status::failed;
     const auto ifDone = [&](Json value) { return isDone ? std::move(value) : Json(); };
     const auto rounded = [](double value) { return std::round(value * 100) / 100 + 0.0; };
-
-    Json onlyChannels;
-    for (const int channel : options.onlyChannels)
-        onlyChannels.push_back(channel + 1);
+    const auto ifKnown = [&](std::optional<double> value) { return value ? Json(rounded(*value)) : Json(); };
+    const auto fromOne = [](const std::vector<int>& numbers) {
+        Json list;
+        for (const int number : numbers)
+            list.push_back(number + 1);
+        return list;
+    };
 
     const Json line{{"input", utf8(task.input)},
                     {"output", utf8(task.output)},
@@ -31,7 +34,10 @@ std::string jsonLine(const Task& task, const Outcome& outcome, const Model& mode
                     {"frames", ifDone(result.frames)},
                     {"sample_rate", ifDone(result.sampleRate)},
                     {"channels", ifDone(result.channels)},
-                    {"noise_reduction_db", result.noiseReductionDb ? Json(rounded(*result.noiseReductionDb)) : Json()},
+                    {"noise_reduction_db", ifKnown(result.noiseReductionDb)},
+                    {"speech_seconds", ifKnown(result.speechSeconds)},
+                    {"loudness_before_lufs", ifKnown(result.loudnessBefore)},
+                    {"loudness_after_lufs", ifKnown(result.loudnessAfter)},
                     {"warnings", result.warnings},
                     {"version", std::string(version())},
                     {"model", model.name()},
@@ -43,7 +49,12 @@ std::string jsonLine(const Task& task, const Outcome& outcome, const Model& mode
                       {"link", options.settings.link},
                       {"economy", options.settings.economy},
                       {"precision", options.precision == Precision::exact ? "float" : "auto"},
-                      {"only_channels", onlyChannels}}}};
+                      {"only_channels", fromOne(options.onlyChannels)},
+                      {"tracks", fromOne(options.tracks)},
+                      {"together", options.episode.together},
+                      {"bleed", options.episode.bleed},
+                      {"mix", options.episode.mix},
+                      {"loudness", ifKnown(options.episode.loudness)}}}};
     return line.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

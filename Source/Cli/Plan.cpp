@@ -68,7 +68,7 @@ private:
         std::error_code ignored;
         if (input == "-" || !fs::is_directory(input, ignored)) {
             addFile(input, relativeIfFile, false);
-        } else if (arguments_.outDir.empty()) {
+        } else if (arguments_.outDir.empty() && !arguments_.render.episode.mixesInputs()) {
             throw UsageError(utf8(input) + ": is a folder; say where its results go with --out-dir DIR");
         } else if (!arguments_.spectrogram.empty()) {
             throw UsageError(utf8(input) + ": is a folder; --spectrogram draws one recording");
@@ -136,7 +136,8 @@ private:
         std::erase_if(plan_.tasks, [&](const Task& task) {
             if (task.output.empty())
                 return false;
-            const auto [first, isNew] = inputOf.emplace(placeOf(task.output), task.input);
+            const bool isMixed = arguments_.render.episode.mixesInputs();
+            const auto [first, isNew] = inputOf.emplace(placeOf(isMixed ? task.input : task.output), task.input);
             if (!isNew && placeOf(first->second) != placeOf(task.input))
                 throw UsageError(utf8(first->second) + " and " + utf8(task.input) + " would both be written to " +
                                  utf8(task.output) + "; rename one, or clean them separately");
@@ -173,7 +174,8 @@ void requireUsableOutput(const Arguments& arguments) {
         throw UsageError(utf8(output) + ": is a folder; use --out-dir, or give -o a file name");
     if (output == "-" && terminalWidth(StandardStream::output))
         throw UsageError("standard output is a terminal; pipe the audio to a program, or give -o a file name");
-    if (arguments.inputs.front() == "-" && terminalWidth(StandardStream::input))
+    const fs::path input = arguments.inputs.empty() ? fs::path() : arguments.inputs.front();
+    if (input == "-" && terminalWidth(StandardStream::input))
         throw UsageError("standard input is a terminal; pipe audio into lull, or name a file");
     if (output == "-" && asked != FileType::unknown && asked != FileType::wav && asked != FileType::raw)
         throw UsageError("standard output takes --format wav or raw; write a file, or pipe WAV to ffmpeg");
@@ -181,7 +183,7 @@ void requireUsableOutput(const Arguments& arguments) {
         !(named == FileType::wav && asked == FileType::rf64) && !(named == FileType::ogg && asked == FileType::opus))
         throw UsageError(utf8(output) + ": its extension and --format disagree; leave --format out");
     if (named == FileType::unknown && asked == FileType::unknown && !isStream(output) && output.has_extension() &&
-        output.extension() != arguments.inputs.front().extension())
+        output.extension() != input.extension())
         throw UsageError(utf8(output) + ": its extension names no format that Lull writes; use one of " +
                          join(knownExtensions(), ", ") + ", or add --format");
 }

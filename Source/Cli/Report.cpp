@@ -93,15 +93,19 @@ void Report::finish(const Task& task, const Outcome& outcome, const std::string&
     const std::string count =
         tasks > 1 ? "[" + std::to_string(finishedCount_) + "/" + std::to_string(tasks) + "] " : "";
     const auto& reduction = outcome.result.noiseReductionDb;
-    if (outcome.status == Status::failed)
+    const auto& loudness = outcome.result.loudnessAfter;
+    if (outcome.status == Status::failed && std::exchange(lastError_, outcome.error) != outcome.error)
         printProblem(outcome.error);
     else if (outcome.status == Status::resumed && !quiet_)
         print(count + output + " already exists, so " + input + " counts as done\n");
     else if (outcome.status == Status::done && !quiet_)
         print(count + input + " -> " + output + " (" + length(outcome.seconds()) +
-              (reduction ? ", noise down " + fixed(std::max(0.0, *reduction), 0) + " dB" : "") + ")\n");
+              (reduction ? ", noise down " + fixed(std::max(0.0, *reduction), 0) + " dB" : "") +
+              (loudness ? ", " + fixed(*loudness, 1) + " LUFS" : "") + ")\n");
     for (const std::string& warning : outcome.result.warnings)
         printProblem(std::string("warning: ").append(input).append(": ").append(warning));
+    if (outcome.result.shouldBeLinked && !quiet_ && !std::exchange(hasHinted_, true))
+        printProblem("hint: " + input + " sounds like one stereo image; --link keeps its balance from moving");
     warned_ += outcome.result.warnings.empty() ? 0 : 1;
     if (!json.empty())
         File::openStream("-").write(json + "\n");

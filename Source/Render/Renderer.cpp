@@ -1,154 +1,194 @@
 #include "Source/Render/Renderer.h"
 
-#include "Base/OutputFile.h"
 #include "Base/Text.h"
-#include "Source/AudioFiles/Ffmpeg/Muxer.h"
-#include "Source/AudioFiles/OutputFormat.h"
-#include "Source/AudioFiles/Recording.h"
-#include "Source/Render/TrackCleaner.h"
+#include "Source/Render/Delivery.h"
+#include "Source/Render/Episode/Episode.h"
+
+#include <deque>
 
 namespace lull {
 
+namespace fs = std::filesystem;
+
 namespace {
 
-/// In their first order. Lists from a hostile file can be long, so only the first few are told apart.
-std::vector<std::string> distinct(const std::vector<std::string>& items) {
-    constexpr std::size_t most = 20;
-    std::vector<std::string> result;
-    for (const auto& item : items)
-        if (result.size() <= most && std::ranges::find(result, item) == result.end())
-            result.push_back(result.size() < most ? item : "and more");
-    return result;
-}
+/// One input on its way to its output.
+struct Passage {
+    Passage(const RenderJob& task, const RenderOptions& options)
+        : job(task), recording(task.input, options.raw), tracks(pickTracks(recording, options.tracks)) {}
 
-} // namespace
+    const RenderJob& job;
+    Recording recording;
+    /// The audio tracks to clean.
+    std::vector<std::size_t> tracks;
+    std::optional<Delivery> delivery;
+    std::optional<RenderResult> result;
 
-class Renderer::Pipeline {
+    /// The first track's figures stand for the file.
+    void record(RenderResult track) {
+        if (result)
+            std::ranges::move(track.warnings, std::back_inserter(result->warnings));
+        else
+            result = std::move(track);
+    }
+};
+
+/// One call of the renderer. Every output is opened before any work is done, so that a fault in one costs no time.
+class Rendering {
 public:
-    Pipeline(std::shared_ptr<const Model> model, RenderOptions options)
-        : options_(std::move(options)), cleaner_(std::move(model), options_) {}
+    Rendering(TrackCleaner& cleaner, std::span<const RenderJob> jobs) : cleaner_(cleaner), options_(cleaner.options()) {
+        for (const RenderJob& job : jobs)
+            requireUsable(job, jobs);
+        for (const RenderJob& job : jobs) {
+            Passage& passage = passages_.emplace_back(job, options_);
+            requireSameRate(passages_.front().recording.name(), passages_.front().recording.source().format.sampleRate,
+                            passage.recording.name(), passage.recording.source().format.sampleRate);
+        }
+        for (Passage& passage : passages_)
+            if (!passage.job.output.empty() && (!options_.episode.mix || &passage == &passages_.front()))
+                openOutput(passage);
+    }
 
-    RenderResult render(const RenderJob& job) {
-        if (const auto input = identify(job.input); input && input == identify(job.output, StandardStream::output))
-            throw outputIsAnInput(job.output);
-        warnings_.clear();
-        lost_.clear();
+    std::vector<RenderResult> run() {
+        std::size_t tracks = 0;
+        for (const Passage& passage : passages_)
+            tracks += passage.tracks.size();
+        Progress progress(passages_.front().job, tracks, options_.episode.needsWholeRecording());
+        if (options_.episode.needsWholeRecording())
+            makeEpisode(progress);
+        else
+            cleanEach(progress);
 
-        Recording recording(job.input, options_.raw);
-        OutputFile output(job.output, options_.overwrite);
-        const FileType type = chooseType(job, recording);
-        if (output.temporary() == nullptr && type != FileType::wav && type != FileType::raw)
-            throw FileError(output.file().name(), "a pipe takes WAV or raw audio; write a file, or pipe WAV to ffmpeg");
-        RenderResult result = needsFfmpeg(type) ? writeWithFfmpeg(job, recording, *output.temporary(), type)
-                                                : write(job, recording, output.file(), type);
-        output.commit();
-
-        if (!lost_.empty())
-            warnings_.push_back(printable("not kept in " + nameOf(type) + ": " + join(distinct(lost_), ", ")));
-        result.warnings.insert(result.warnings.end(), warnings_.begin(), warnings_.end());
-        result.warnings = distinct(result.warnings);
-        return result;
+        std::vector<RenderResult> results;
+        for (Passage& passage : passages_) {
+            RenderResult& result = results.emplace_back(passage.result.value_or(RenderResult()));
+            if (passage.delivery)
+                std::ranges::move(finish(passage, *passage.delivery, progress), std::back_inserter(result.warnings));
+            result.warnings = distinct(result.warnings);
+        }
+        for (Passage& passage : passages_)
+            if (passage.delivery)
+                passage.delivery->commit();
+        return results;
     }
 
 private:
-    [[nodiscard]] FileType chooseType(const RenderJob& job, const Recording& recording) const {
-        FileType type = options_.outputType != FileType::unknown ? options_.outputType : typeOfName(job.output);
-        if (type == FileType::unknown && isStream(job.output))
-            return options_.raw ? FileType::raw : FileType::wav;
-        const bool namedLikeInput = !job.output.has_extension() || job.output.extension() == job.input.extension();
-        if (type == FileType::unknown && namedLikeInput)
-            type = recording.type() == FileType::other ? FileType::wav : recording.type();
-        if (type == FileType::unknown)
-            throw FileError(job.output,
-                            "its extension names no format that Lull writes; use one such as .wav or .flac");
-        const bool staysRf64 = type == FileType::wav && recording.type() == FileType::rf64 && !isStream(job.output);
-        return staysRf64 ? FileType::rf64 : type;
+    void requireUsable(const RenderJob& job, std::span<const RenderJob> jobs) const {
+        if (const auto output = identify(job.output, StandardStream::output))
+            if (std::ranges::any_of(jobs, [&](const RenderJob& other) { return identify(other.input) == output; }))
+                throw outputIsAnInput(job.output);
+        if (options_.episode.needsWholeRecording() && isStream(job.input) && !identify(job.input))
+            throw FileError(job.input == "-" ? "standard input" : job.input,
+                            "is a pipe, and bleed, a mix and loudness need the whole recording before anything can be "
+                            "written; save it as a file first");
     }
 
-    RenderResult write(const RenderJob& job, Recording& recording, File& file, FileType type) {
-        if (const Probe* probe = recording.probed()) {
-            for (const Track& track : probe->tracks)
-                if (const std::string name = describeLost(track); !name.empty())
-                    lost_.push_back(name);
-            if (recording.trackCount() > 1)
-                lost_.emplace_back("the audio tracks after the first");
-        }
-        AudioFormat stored = recording.source().format;
-        const std::string codec = codecFor(type, stored);
-        if (recording.type() == FileType::ogg && type == FileType::ogg && codec != stored.codec)
-            warnings_.push_back(recoded(stored.codec, codec));
-        if (const int rate = nearestRate(codec, stored.sampleRate); rate != stored.sampleRate) {
-            recording.resample(rate);
-            warnings_.push_back(resampled(codec, stored.sampleRate, rate));
-            stored.sampleRate = rate;
-        }
-        Source& source = recording.source();
-        const auto sink =
-            openSink(file, type, options_.raw, stored, std::exchange(source.metadata, {}), warnings_, lost_);
-        return cleaner_.clean(recording.name(), source, *sink, stored, job);
+    void openOutput(Passage& passage) {
+        Delivery& delivery = passage.delivery.emplace(passage.recording, passage.job.output, options_);
+        if (rate_ == 0)
+            rate_ = delivery.rateFor(passage.recording.source().format);
+        if (delivery.holdsEveryTrack() || options_.episode.mix || passage.tracks.size() == 1)
+            return;
+        delivery.noteLost("the audio tracks after the first");
+        if (!options_.episode.bleed)
+            passage.tracks.resize(1);
     }
 
-    RenderResult writeWithFfmpeg(const RenderJob& job, Recording& recording, TemporaryFile& file, FileType type) {
-        const Tags tags = tagsOf(recording.source().metadata);
-        Muxer muxer(file, type, recording.probed());
-        const std::size_t tracks = muxer.audioTrackCount();
-        if (tracks < recording.trackCount())
-            lost_.emplace_back("the audio tracks after the first");
+    /// Leaves the recording at the track, at a rate that its output can store. There is no sink if it has no place.
+    Outlet openTrack(Passage& passage, std::size_t track) {
+        const bool isFirst = track == passage.tracks.front();
+        if (!isFirst)
+            passage.recording.openTrack(track);
+        const AudioFormat format = passage.recording.source().format;
+        Outlet outlet;
+        if (passage.delivery && !isFirst && options_.episode.mix)
+            passage.delivery->omit(track);
+        else if (passage.delivery && (isFirst || passage.delivery->holdsEveryTrack()))
+            outlet = passage.delivery->open(track, format);
+        if (const int rate = outlet.sink ? outlet.stored.sampleRate : rate_; rate != 0 && rate != format.sampleRate)
+            passage.recording.resample(rate);
+        return outlet;
+    }
 
-        // The tracks are cleaned one after another, and reported as one pass through the recording.
-        std::size_t track = 0;
-        RenderProgress overall;
-        const auto keepGoing = [&] { return !job.progress || job.progress(overall); };
-        RenderJob trackJob = job;
-        trackJob.progress = [&](const RenderProgress& progress) {
-            const double earlier = static_cast<double>(track) * progress.secondsTotal.value_or(0);
-            overall = {(earlier + progress.secondsDone) / static_cast<double>(tracks), progress.secondsTotal};
-            return keepGoing();
-        };
+    static Observer observerOf(const Passage& passage, std::size_t track) {
+        return track == passage.tracks.front() ? passage.job.observe : nullptr;
+    }
 
-        RenderResult result;
-        for (; track < tracks; ++track) {
-            if (track > 0) {
-                recording.openTrack(track);
-                trackJob.observe = nullptr;
+    void cleanEach(Progress& progress) {
+        for (Passage& passage : passages_) {
+            for (const std::size_t track : passage.tracks) {
+                if (!passage.delivery)
+                    continue;
+                const Outlet outlet = openTrack(passage, track);
+                passage.record(cleaner_.clean(passage.recording.name(), passage.recording.source(), *outlet.sink,
+                                              outlet.stored, observerOf(passage, track), progress));
             }
-            AudioFormat stored = recording.source().format;
-            const auto sink = muxer.addAudio(stored, warnings_);
-            RenderResult cleaned = cleaner_.clean(recording.name(), recording.source(), *sink, stored, trackJob);
-            if (track == 0)
-                result = std::move(cleaned);
-            else
-                warnings_.insert(warnings_.end(), cleaned.warnings.begin(), cleaned.warnings.end());
         }
-        muxer.finish(tags, lost_, [&] {
-            if (!keepGoing())
-                throw Cancelled(recording.name());
-        });
-        return result;
     }
 
-    RenderOptions options_;
-    TrackCleaner cleaner_;
-    Warnings warnings_;
-    /// Names of what the output cannot hold.
-    std::vector<std::string> lost_;
+    /// Beside an output, since the system's temporary folder is often small, or in memory.
+    [[nodiscard]] fs::path scratch() const {
+        for (const Passage& passage : passages_)
+            if (passage.delivery && !isStream(passage.job.output))
+                return passage.job.output;
+        return fs::temp_directory_path() / "lull";
+    }
+
+    void makeEpisode(Progress& progress) {
+        Episode episode(cleaner_, scratch(), progress);
+        std::vector<std::pair<Passage*, Outlet>> takes;
+        for (Passage& passage : passages_) {
+            for (const std::size_t track : passage.tracks) {
+                takes.emplace_back(&passage, openTrack(passage, track));
+                episode.add(passage.recording.name(), passage.recording.source(), observerOf(passage, track));
+            }
+        }
+        episode.combine();
+        for (std::size_t take = 0; take < takes.size(); ++take) {
+            const auto& [passage, outlet] = takes[take];
+            if (outlet.sink)
+                episode.deliver(take, *outlet.sink, outlet.stored);
+            passage->record(episode.result(take));
+        }
+    }
+
+    static Warnings finish(const Passage& passage, Delivery& delivery, const Progress& progress) {
+        const auto keepGoing = [&] { progress.report(); };
+        for (std::size_t track = 0; track < passage.recording.trackCount(); ++track)
+            if (std::ranges::find(passage.tracks, track) == passage.tracks.end())
+                delivery.keep(track, keepGoing);
+        return delivery.finish(keepGoing);
+    }
+
+    TrackCleaner& cleaner_;
+    const RenderOptions& options_;
+    std::deque<Passage> passages_;
+    /// The first output's, which a track that has no output of its own must match.
+    int rate_ = 0;
 };
 
+} // namespace
+
 Renderer::Renderer(std::shared_ptr<const Model> model, RenderOptions options)
-    : pipeline_(std::make_unique<Pipeline>(std::move(model), std::move(options))) {}
+    : cleaner_(std::make_unique<TrackCleaner>(std::move(model), std::move(options))) {}
 Renderer::Renderer(Renderer&&) noexcept = default;
 Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
 RenderResult Renderer::render(const RenderJob& job) {
+    return renderTogether({&job, 1}).front();
+}
+
+std::vector<RenderResult> Renderer::renderTogether(std::span<const RenderJob> jobs) {
+    const fs::path& input = jobs.front().input;
     try {
-        return pipeline_->render(job);
+        return Rendering(*cleaner_, jobs).run();
     } catch (const FileError&) {
         throw;
     } catch (const std::bad_alloc&) {
-        throw FileError(job.input, "there is not enough memory to clean it; close other programs or run fewer jobs");
+        throw FileError(input, "there is not enough memory to clean it; close other programs or run fewer jobs");
     } catch (const std::exception& error) {
-        throw FileError(job.input, error.what());
+        throw FileError(input, error.what());
     }
 }
 

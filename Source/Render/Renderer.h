@@ -2,33 +2,16 @@
 
 #include "Base/FileError.h"
 #include "Engine/Model.h"
-#include "Engine/Settings.h"
-#include "Source/AudioFiles/FileType.h"
-#include "Source/AudioFiles/Pcm.h"
+#include "Source/Render/RenderOptions.h"
 
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace lull {
-
-struct RenderOptions {
-    Settings settings;
-    Precision precision = Precision::automatic;
-    /// Replace an existing output. An output that is the input, through a link too, is refused whatever this says.
-    bool overwrite = false;
-    /// The channels to clean, counted from 0; the others are copied exactly. Empty means all.
-    std::vector<int> onlyChannels;
-    /// The output's format, whatever its extension.
-    FileType outputType = FileType::unknown;
-    /// The format of standard input, of standard output, and of files that have no header.
-    std::optional<RawFormat> raw{};
-};
 
 struct RenderProgress {
     double secondsDone = 0;
@@ -36,27 +19,40 @@ struct RenderProgress {
     std::optional<double> secondsTotal;
 };
 
+/// Shown the cleaned channels of a track, interleaved and aligned, block by block. All samples are finite.
+using Observer =
+    std::function<void(std::span<const float> before, std::span<const float> after, int sampleRate, int channels)>;
+
 struct RenderJob {
     /// "-" is standard input here, and standard output below.
     std::filesystem::path input;
     /// Its extension chooses the format. Its folder must exist.
     std::filesystem::path output;
     /// Called on the rendering thread after each block. Return false to cancel.
-    std::function<bool(const RenderProgress&)> progress;
-    /// Shown the cleaned channels of the first audio track, interleaved and aligned, block by block.
-    std::function<void(std::span<const float> before, std::span<const float> after, int sampleRate, int channels)>
-        observe{};
+    std::function<bool(const RenderProgress&)> progress{};
+    /// Shown the first track that is cleaned, before any bleed, mix or loudness.
+    Observer observe{};
 };
 
+/// Of the first track that is cleaned, apart from the warnings.
 struct RenderResult {
     int sampleRate = 0;
     int channels = 0;
     std::int64_t frames = 0;
     /// How far the level fell in the pauses. Absent where there was nothing to measure.
-    std::optional<double> noiseReductionDb;
+    std::optional<double> noiseReductionDb{};
+    /// Absent where the reduction is too slight to tell speech from noise.
+    std::optional<double> speechSeconds{};
+    /// In LUFS, of the input and of the output. Absent for silence, and unless they were asked for or needed.
+    std::optional<double> loudnessBefore{};
+    std::optional<double> loudnessAfter{};
+    /// Whether it is stereo that holds one image, and was cleaned without Settings::link.
+    bool shouldBeLinked = false;
     /// One line of UTF-8 each, without the file's name: clipping, a file cut short, metadata that could not be kept.
-    std::vector<std::string> warnings;
+    std::vector<std::string> warnings{};
 };
+
+class TrackCleaner;
 
 /// Cleans recordings, one at a time. Use one renderer a thread, and keep it between files: that spares setting up
 /// again.
@@ -71,9 +67,13 @@ public:
     /// Throws FileError, or its kinds OutputExists and Cancelled.
     RenderResult render(const RenderJob& job);
 
+    /// Takes the inputs as microphones of one recording, and gives a result for each. No output appears until all are
+    /// whole, and an input with no output is only listened to. The first job is told the progress of all, and its
+    /// output takes the mix if there is one.
+    std::vector<RenderResult> renderTogether(std::span<const RenderJob> jobs);
+
 private:
-    class Pipeline;
-    std::unique_ptr<Pipeline> pipeline_;
+    std::unique_ptr<TrackCleaner> cleaner_;
 };
 
 } // namespace lull

@@ -4,6 +4,7 @@
 #include "Source/AudioFiles/Chunks/FormatChunks.h"
 #include "Source/AudioFiles/Chunks/PcmSink.h"
 #include "Source/AudioFiles/Ffmpeg/Command.h"
+#include "Source/AudioFiles/Metadata/LoudnessTags.h"
 #include "Source/AudioFiles/OutputFormat.h"
 
 namespace lull {
@@ -78,7 +79,7 @@ bool Muxer::losesEncoderDelay() const noexcept {
 double Muxer::startTime(std::size_t number) const {
     // Players take Opus's delay off its timestamps, to which old versions do not add it.
     const bool comesEarly = losesEncoderDelay() && audio_[number].format.codec == "opus";
-    return firstSampleTime(*original_, audioTracks_[number]) + (comesEarly ? opusDelaySeconds : 0);
+    return firstSampleTime(*original_, audioTracks_[audio_[number].track]) + (comesEarly ? opusDelaySeconds : 0);
 }
 
 bool Muxer::canStore(const std::string& codec) const {
@@ -102,8 +103,9 @@ std::string Muxer::defaultCodec(const AudioFormat& format) const {
     return type_ == FileType::mov && !format.lossy ? pcm : "aac";
 }
 
-std::unique_ptr<Sink> Muxer::addAudio(AudioFormat& format, Warnings& warnings) {
+std::unique_ptr<Sink> Muxer::addAudio(std::size_t track, AudioFormat& format, Warnings& warnings) {
     Audio audio;
+    audio.track = track;
     audio.dropsRunIn = type_ == FileType::matroska && format.codec == "aac" && original_ != nullptr &&
                        original_->container == "matroska" && losesEncoderDelay();
     const std::string codec = audio.dropsRunIn || canStore(format.codec) ? format.codec : defaultCodec(format);
@@ -155,6 +157,12 @@ bool Muxer::canCopy(const Track& track) const {
     return track.kind == "attachment" && type_ == FileType::matroska;
 }
 
+void Muxer::clearLoudnessTags(Command& command, const std::string& option) const {
+    if (dropsLoudnessTags_)
+        for (const std::string name : loudnessFields)
+            command.add({option, name + "="});
+}
+
 /// Returns how many streams the output then has.
 int Muxer::mapTracks(Command& command, std::vector<std::string>& lost) const {
     if (original_ == nullptr) {
@@ -166,9 +174,14 @@ int Muxer::mapTracks(Command& command, std::vector<std::string>& lost) const {
     const std::string input = std::to_string(audio_.size());
     for (const Track& track : original_->tracks) {
         const std::string stream = std::to_string(count);
-        if (track.kind == "audio") {
-            encodeAudio(command, nextAudio++, stream);
-        } else if (canCopy(track)) {
+        const bool isAudio = track.kind == "audio";
+        const std::size_t number = isAudio ? nextAudio++ : audioTracks_.size();
+        if (std::ranges::find(omitted_, number) != omitted_.end())
+            continue;
+        if (const auto added = std::ranges::find(audio_, number, &Audio::track); added != audio_.end()) {
+            encodeAudio(command, static_cast<std::size_t>(added - audio_.begin()), stream);
+            clearLoudnessTags(command, "-metadata:s:" + stream);
+        } else if (isAudio || canCopy(track)) {
             command.add({"-map", input + ":" + std::to_string(track.index), "-c:" + stream, "copy"});
         } else {
             if (const std::string name = describeLost(track); !name.empty())
@@ -220,6 +233,7 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
 
     const std::string described = std::to_string(audio_.size());
     command.add({"-map_metadata", described, "-map_chapters", described, "-fflags", "+bitexact"});
+    clearLoudnessTags(command, "-metadata");
     for (const auto& [name, value] : tags.fields)
         if (original_ == nullptr && value.ends_with('\\')) // see escaped()
             command.add({"-metadata", ffmpegName(name) + "=" + value});
@@ -247,7 +261,9 @@ void Muxer::requireWhole(const Probe& made) const {
         const AudioFormat& format = audio_[i].format;
         const double seconds =
             static_cast<double>(std::filesystem::file_size(audio_[i].file)) / format.frameBytes() / format.sampleRate;
-        if (i >= tracks.size() || extents[tracks[i].index].seconds < seconds - longestPacketSeconds)
+        const auto omittedBefore = std::ranges::count_if(omitted_, [&](auto track) { return track < audio_[i].track; });
+        const std::size_t place = keepsTracks() ? audio_[i].track - static_cast<std::size_t>(omittedBefore) : 0;
+        if (place >= tracks.size() || extents[tracks[place].index].seconds < seconds - longestPacketSeconds)
             throw FileError(output_.file().name(),
                             "cannot be written: ffmpeg left it unfinished; check the disk, and try again");
     }

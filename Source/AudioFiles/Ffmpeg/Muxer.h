@@ -16,18 +16,23 @@ public:
     /// `original` is the input as ffprobe sees it, or null if it is a plain audio file.
     Muxer(TemporaryFile& output, FileType type, const Probe* original);
 
-    [[nodiscard]] std::size_t audioTrackCount() const noexcept {
-        return original_ != nullptr ? audioTracks_.size() : 1;
-    }
+    /// Whether the output has the original's tracks. If not, it has one audio track, which must be added.
+    [[nodiscard]] bool keepsTracks() const noexcept { return original_ != nullptr; }
 
-    /// Call for each audio track in order. Changes the format to what will be stored.
-    std::unique_ptr<Sink> addAudio(AudioFormat& format, Warnings& warnings);
+    /// Replaces one of the original's audio tracks, counted from 0. Changes the format to what will be stored.
+    std::unique_ptr<Sink> addAudio(std::size_t track, AudioFormat& format, Warnings& warnings);
+    /// An audio track that is neither replaced nor omitted is copied.
+    void omitAudio(std::size_t track) { omitted_.push_back(track); }
+    [[nodiscard]] bool canCopyAudio(std::size_t track) const { return canStore(audioTracks_[track].codec); }
+    /// For audio whose level has changed.
+    void dropLoudnessTags() noexcept { dropsLoudnessTags_ = true; }
 
     /// Runs ffmpeg, and calls `keepGoing` about twice a second meanwhile. Adds to `lost` what did not fit.
     void finish(const Tags& tags, std::vector<std::string>& lost, const std::function<void()>& keepGoing);
 
 private:
     struct Audio {
+        std::size_t track = 0;
         std::filesystem::path file;
         AudioFormat format;
         /// The track starts with its first encoder's run-in, which the new encoder's must replace.
@@ -43,6 +48,7 @@ private:
     std::filesystem::path store(std::string_view bytes);
     void encodeAudio(Command& command, std::size_t number, const std::string& stream) const;
     int mapTracks(Command& command, std::vector<std::string>& lost) const;
+    void clearLoudnessTags(Command& command, const std::string& option) const;
     void requireWhole(const Probe& made) const;
     void noteMissing(const Tags& tags, const Probe& made, std::vector<std::string>& lost) const;
 
@@ -51,6 +57,8 @@ private:
     const Probe* original_;
     std::vector<Track> audioTracks_;
     std::vector<Audio> audio_;
+    std::vector<std::size_t> omitted_;
+    bool dropsLoudnessTags_ = false;
     std::deque<TemporaryFile> parts_;
 };
 

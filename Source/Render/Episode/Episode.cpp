@@ -1,0 +1,135 @@
+#include "Source/Render/Episode/Episode.h"
+
+#include "Base/Text.h"
+#include "Source/Render/Episode/Bleed.h"
+#include "Source/Render/Episode/Mastering.h"
+#include "Source/Render/Episode/Mix.h"
+#include "Source/Render/Episode/SpoolSink.h"
+
+namespace lull {
+
+namespace {
+
+// The shares of the finishing time at which the steps end.
+constexpr double afterBleed = 0.25;
+constexpr double afterMix = 0.3;
+
+} // namespace
+
+void requireSameRate(const std::filesystem::path& first, int firstRate, const std::filesystem::path& other,
+                     int otherRate) {
+    if (otherRate != firstRate)
+        throw FileError(other, "has a sample rate of " + std::to_string(otherRate) + " Hz, and " + utf8(first) +
+                                   " has " + std::to_string(firstRate) +
+                                   " Hz; the microphones of one recording need the same rate, so resample one");
+}
+
+Episode::Episode(TrackCleaner& cleaner, std::filesystem::path scratch, Progress& progress)
+    : cleaner_(cleaner), options_(cleaner.options().episode), scratch_(std::move(scratch)), progress_(progress) {}
+
+bool Episode::comparesMicrophones() const noexcept {
+    return options_.bleed || options_.mix || (options_.together && options_.loudness);
+}
+
+Advance Episode::step(double from, double to) const {
+    return [this, from, to](double share) { progress_.finishing(std::lerp(from, to, share)); };
+}
+
+void Episode::add(const std::filesystem::path& name, Source& source, const Observer& observe,
+                  std::shared_ptr<Spool> cleaned) {
+    const AudioFormat& format = source.format;
+    if (comparesMicrophones() && !takes_.empty())
+        requireSameRate(takes_.front().name, takes_.front().result.sampleRate, name, format.sampleRate);
+    if (!cleaned)
+        cleaned = std::make_shared<Spool>(scratch_, static_cast<std::size_t>(format.channels));
+
+    std::vector<BlockPowers> rawPowers;
+    std::vector<BlockPowers> cleanedPowers;
+    const auto listen = [&](std::span<const float> before, std::span<const float> after, int rate, int channels) {
+        if (observe)
+            observe(before, after, rate, channels);
+        if (!comparesMicrophones())
+            return;
+        const auto width = static_cast<std::size_t>(channels);
+        if (microphones_.size() + (cleaner_.options().settings.link ? 1 : width) > maxMicrophones)
+            throw FileError(name, "makes more than " + std::to_string(maxMicrophones) +
+                                      " microphones; leave out the files or channels that nobody speaks into");
+        rawPowers.resize(width, BlockPowers(Timing(rate)));
+        cleanedPowers.resize(width, BlockPowers(Timing(rate)));
+        for (std::size_t channel = 0; channel < width; ++channel) {
+            rawPowers[channel].add(before, channel, width);
+            cleanedPowers[channel].add(after, channel, width);
+        }
+    };
+    SpoolSink sink(*cleaned);
+    RenderResult result = cleaner_.clean(name, source, sink, SpoolSink::stored(), listen, progress_);
+    const bool hasSpeech = result.speechSeconds != 0.0;
+    takes_.push_back({name, format.channelMask, std::move(cleaned), std::move(result), hasSpeech});
+    addMicrophones(takes_.back(), rawPowers, cleanedPowers);
+}
+
+void Episode::addMicrophones(const Take& take, std::span<const BlockPowers> raw, std::span<const BlockPowers> cleaned) {
+    const bool isOneMicrophone = cleaner_.options().settings.link || take.result.shouldBeLinked;
+    const float share = isOneMicrophone ? 1 / static_cast<float>(raw.size()) : 1;
+    for (std::size_t index = 0; index < raw.size(); ++index) {
+        const std::size_t blocks = raw[index].values().size();
+        if (index == 0 || !isOneMicrophone)
+            microphones_.push_back({take.audio.get(), {}, std::vector<float>(blocks), std::vector<float>(blocks)});
+        Microphone& microphone = microphones_.back();
+        microphone.channels.push_back(cleaner_.chosen()[index]);
+        for (std::size_t block = 0; block < blocks; ++block) {
+            microphone.raw[block] += share * raw[index].values()[block];
+            microphone.cleaned[block] += take.isSpokenInto ? share * cleaned[index].values()[block] : 0;
+        }
+    }
+}
+
+void Episode::combine() {
+    if (!comparesMicrophones())
+        return;
+    const Timing timing(takes_.front().result.sampleRate);
+    std::size_t blocks = 0;
+    for (const Microphone& microphone : microphones_)
+        blocks = std::max(blocks, microphone.raw.size());
+    for (Microphone& microphone : microphones_) {
+        microphone.raw.resize(blocks);
+        microphone.cleaned.resize(blocks);
+    }
+    const Talkers talkers(microphones_, timing);
+    for (Take& take : takes_) {
+        const bool hasSpeech = std::exchange(take.isSpokenInto, false);
+        for (std::size_t index = 0; index < microphones_.size(); ++index)
+            take.isSpokenInto |= microphones_[index].audio == take.audio.get() && talkers.isSpokenInto(index);
+        // A lone microphone has nothing to be compared with.
+        take.isSpokenInto |= hasSpeech && microphones_.size() == 1;
+        if (hasSpeech && !take.isSpokenInto && (options_.mix || options_.loudness))
+            take.result.warnings.emplace_back("nobody speaks into this microphone, so it was not turned up");
+    }
+    if (options_.bleed && microphones_.size() == 1)
+        takes_.front().result.warnings.emplace_back("it is the only microphone, so there is no bleed to remove");
+    else if (options_.bleed)
+        removeBleed(microphones_, talkers, timing, scratch_, step(0, afterBleed));
+    if (options_.mix) {
+        mix_ = std::make_unique<Spool>(scratch_, 1);
+        mixTalkers(microphones_, talkers, timing, *mix_, step(afterBleed, afterMix));
+    }
+}
+
+void Episode::deliver(std::size_t take, Sink& sink, const AudioFormat& stored) {
+    RenderResult& result = takes_[take].result;
+    const bool hasSpeech = mix_ ? std::ranges::any_of(takes_, &Take::isSpokenInto) : takes_[take].isSpokenInto;
+    const Master master{.audio = mix_ ? *mix_ : *takes_[take].audio,
+                        .sampleRate = result.sampleRate,
+                        .channelMask = mix_ ? 0 : takes_[take].channelMask,
+                        .targetLufs = hasSpeech ? options_.loudness : std::nullopt,
+                        .limits = options_.mix || options_.loudness};
+    const auto shareAt = [&](std::size_t index) {
+        return std::lerp(afterMix, 1.0, static_cast<double>(index) / static_cast<double>(mix_ ? 1 : takes_.size()));
+    };
+    result.loudnessAfter = master.write(sink, stored, result.warnings, step(shareAt(take), shareAt(take + 1)));
+    if (mix_)
+        for (Take& part : takes_)
+            part.result.loudnessAfter = result.loudnessAfter;
+}
+
+} // namespace lull

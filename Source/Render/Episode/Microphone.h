@@ -1,0 +1,50 @@
+#pragma once
+
+#include "Source/Render/Episode/Spool.h"
+
+#include <functional>
+#include <vector>
+
+namespace lull {
+
+/// Told how much of a piece of work is done, from 0 to 1. It throws to stop the work.
+using Advance = std::function<void(double)>;
+
+/// How an episode's time is divided: into hops of about 20 ms, and blocks of about a syllable.
+struct Timing {
+    static constexpr std::size_t hopsPerBlock = 6;
+
+    explicit Timing(int rate);
+
+    int sampleRate;
+    std::size_t hop;
+    std::size_t block;
+};
+
+/// The mean power of each block of one channel. An hour takes about 100 kB.
+class BlockPowers {
+public:
+    explicit BlockPowers(const Timing& timing) : blockFrames_(timing.block) {}
+
+    void add(std::span<const float> interleaved, std::size_t channel, std::size_t channels);
+    [[nodiscard]] const std::vector<float>& values() const noexcept { return values_; }
+
+private:
+    std::size_t blockFrames_;
+    std::size_t frames_ = 0;
+    std::vector<float> values_;
+};
+
+/// One channel of a cleaned track, or the channels of one stereo image.
+struct Microphone {
+    Spool* audio = nullptr;
+    std::vector<std::size_t> channels;
+    /// The power of each block before and after cleaning. All of an episode's microphones have as many blocks.
+    std::vector<float> raw;
+    std::vector<float> cleaned;
+
+    /// Gives the mean of its channels.
+    void read(std::int64_t frame, std::span<float> samples) const;
+};
+
+} // namespace lull

@@ -1,0 +1,74 @@
+#include "Source/Render/Episode/Mix.h"
+
+#include "Source/Render/Meters/LoudnessMeter.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lull {
+
+namespace {
+
+constexpr double idleMarginDb = 20;
+
+/// Of the talker's own speech, for pauses and bleed would count against one who says little. Of an idle microphone, all.
+std::optional<double> loudnessOf(const Microphone& microphone, std::size_t index, const Talkers& talkers,
+                                 const Timing& timing, const Advance& advance) {
+    LoudnessMeter meter(timing.sampleRate, 1);
+    std::vector<float> samples(timing.block);
+    for (std::size_t block = 0; block < microphone.raw.size(); ++block) {
+        if (talkers.isSpokenInto(index) && !talkers.speaks(index, block))
+            continue;
+        microphone.read(static_cast<std::int64_t>(block * timing.block), samples);
+        meter.add(samples);
+        advance(0);
+    }
+    return meter.lufs();
+}
+
+std::vector<float> levellingGains(std::span<const Microphone> microphones, const Talkers& talkers, const Timing& timing,
+                                  const Advance& advance) {
+    std::vector<std::optional<double>> loudness;
+    std::optional<double> loudest;
+    for (std::size_t index = 0; index < microphones.size(); ++index) {
+        loudness.push_back(loudnessOf(microphones[index], index, talkers, timing, advance));
+        if (talkers.isSpokenInto(index))
+            loudest = std::max(loudest, loudness.back());
+    }
+    std::vector<float> gains;
+    for (std::size_t index = 0; index < microphones.size(); ++index) {
+        const std::optional<double> own = loudness[index];
+        const double gap = loudest && own ? *loudest - *own : 0;
+        const double decibels = talkers.isSpokenInto(index) ? std::min(gap, mostGainDb)
+                                : loudest && own            ? std::min(gap - idleMarginDb, 0.0)
+                                                            : 0;
+        gains.push_back(static_cast<float>(std::pow(10, decibels / 20)));
+    }
+    return gains;
+}
+
+} // namespace
+
+void mixTalkers(std::span<const Microphone> microphones, const Talkers& talkers, const Timing& timing, Spool& mix,
+                const Advance& advance) {
+    const std::vector<float> gains = levellingGains(microphones, talkers, timing, advance);
+    std::int64_t frames = 0;
+    for (const Microphone& microphone : microphones)
+        frames = std::max(frames, microphone.audio->frames());
+
+    std::vector<float> samples;
+    std::vector<float> sum;
+    while (mix.frames() < frames) {
+        samples.resize(std::min(timing.block, static_cast<std::size_t>(frames - mix.frames())));
+        sum.assign(samples.size(), 0.0F);
+        for (std::size_t index = 0; index < microphones.size(); ++index) {
+            microphones[index].read(mix.frames(), samples);
+            for (std::size_t i = 0; i < sum.size(); ++i)
+                sum[i] += gains[index] * samples[i];
+        }
+        mix.append(sum);
+        advance(static_cast<double>(mix.frames()) / static_cast<double>(frames));
+    }
+}
+
+} // namespace lull

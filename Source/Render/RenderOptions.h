@@ -1,0 +1,52 @@
+#pragma once
+
+#include "Engine/Settings.h"
+#include "Source/AudioFiles/FileType.h"
+#include "Source/AudioFiles/Pcm.h"
+
+#include <optional>
+#include <vector>
+
+namespace lull {
+
+inline constexpr int maxMicrophones = 16;
+inline constexpr int lowestTargetLufs = -50;
+inline constexpr int highestTargetLufs = -5;
+
+/// What is done after cleaning. A microphone is a channel that is cleaned, or a pair that holds one stereo image.
+struct EpisodeOptions {
+    /// The inputs are microphones of one recording.
+    bool together = false;
+    /// Turn each microphone down where it holds only another's voice.
+    bool bleed = false;
+    /// Bring the talkers to the same loudness, and sum them to one channel.
+    bool mix = false;
+    /// The integrated loudness to reach, in LUFS.
+    std::optional<double> loudness{};
+
+    /// Whether nothing can be written until all has been heard.
+    [[nodiscard]] bool needsWholeRecording() const noexcept { return bleed || mix || loudness; }
+    /// Whether all the inputs make one output.
+    [[nodiscard]] bool mixesInputs() const noexcept { return together && mix; }
+    bool operator==(const EpisodeOptions&) const = default;
+};
+
+struct RenderOptions {
+    Settings settings;
+    Precision precision = Precision::automatic;
+    /// Replace an existing output. An output that is the input, through a link too, is refused whatever this says.
+    bool overwrite = false;
+    /// The channels to clean, counted from 0; the others are copied exactly. Empty means all.
+    std::vector<int> onlyChannels{};
+    /// A video's audio tracks to clean, counted from 0; the others are copied. Empty means all.
+    std::vector<int> tracks{};
+    EpisodeOptions episode{};
+    /// Whether the result is to state the loudness, which takes time to measure.
+    bool measureLoudness = false;
+    /// The output's format, whatever its extension.
+    FileType outputType = FileType::unknown;
+    /// The format of standard input, of standard output, and of files that have no header.
+    std::optional<RawFormat> raw{};
+};
+
+} // namespace lull
