@@ -30,6 +30,12 @@ FileError::FileError(const std::filesystem::path& file, std::string_view problem
 FileError::FileError(const std::filesystem::path& file, std::string_view done, std::error_code cause)
     : FileError(file, "cannot be " + std::string(done) + ": " + explain(cause)) {}
 
+std::string causeOf(const std::exception& error) {
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr
+               ? "there is not enough memory; close other programs, or run fewer jobs"
+               : error.what();
+}
+
 OutputExists::OutputExists(const std::filesystem::path& file)
     : FileError(file, "already exists; move it or choose another name") {}
 

@@ -15,6 +15,9 @@ public:
     FileError(const std::filesystem::path& file, std::string_view done, std::error_code cause);
 };
 
+/// The message of any exception, in words for the user.
+std::string causeOf(const std::exception& error);
+
 /// The output is already there, and may not be replaced.
 class OutputExists : public FileError {
 public:

@@ -2,6 +2,7 @@
 
 // Everything that differs between operating systems. Posix.cpp and Windows.cpp implement it.
 
+#include <chrono>
 #include <compare>
 #include <cstdint>
 #include <filesystem>
@@ -94,8 +95,12 @@ public:
     ~Process();
 
     [[nodiscard]] File& output() noexcept { return output_; }
+    /// All of its output, or nothing if that has not ended in time.
+    std::optional<std::string> outputWithin(std::chrono::seconds limit);
     /// Returns whether it succeeded.
     bool wait();
+    /// The signal that ended it, or 0. Call wait() first.
+    [[nodiscard]] int fatalSignal() const noexcept { return fatalSignal_; }
     /// What it wrote to standard error; of very much, the start and the end. Call wait() first.
     [[nodiscard]] const std::string& errors() const { return errors_.get(); }
 
@@ -103,6 +108,7 @@ private:
     void collectErrors(File pipe);
 
     std::intptr_t handle_ = 0;
+    int fatalSignal_ = 0;
     File output_;
     std::shared_future<std::string> errors_;
 };
@@ -132,6 +138,8 @@ int allowedCores();
 /// The program's arguments in UTF-8, without its name.
 std::vector<std::string> programArguments(int count, char** arguments);
 
+/// Has a write past the limit on a file's size fail, where it would end the program. For programs only.
+void surviveFileSizeLimit();
 /// Turns Ctrl-C and requests to terminate into interrupted(), and a closed pipe into an error. For programs only.
 void catchInterruptions();
 /// Once this is true, a File that waits on a pipe throws Cancelled.

@@ -284,6 +284,7 @@ bool Process::wait() {
     while (handle_ != 0 && waitpid(static_cast<pid_t>(handle_), &status, 0) < 0 && errno == EINTR) {
     }
     handle_ = 0;
+    fatalSignal_ = status > 0 && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     return status == 0;
 }
 
@@ -324,6 +325,10 @@ std::vector<std::string> programArguments(int count, char** arguments) {
     return {arguments + std::min(count, 1), arguments + count};
 }
 
+void surviveFileSizeLimit() {
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
 void catchInterruptions() {
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
         struct sigaction action{};
@@ -335,7 +340,6 @@ void catchInterruptions() {
         sigaction(number, &action, nullptr);
     }
     std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
     std::signal(SIGCHLD, SIG_DFL); // an ignored one would hide how ffmpeg ended
 }
 

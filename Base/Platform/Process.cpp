@@ -7,20 +7,34 @@
 
 namespace lull {
 
-/// They are kept in memory, since a file would lose them just when they say that the disk is full.
-void Process::collectErrors(File pipe) {
-    std::packaged_task<std::string()> collect([errors = std::move(pipe)]() mutable {
-        constexpr std::size_t keptBytes = 1 << 20;
+namespace {
+
+/// Reads a pipe to its end on a thread of its own. Of over three times `keptBytes`, it leaves out the middle.
+std::future<std::string> collect(File pipe, std::size_t keptBytes) {
+    std::packaged_task<std::string()> task([source = std::move(pipe), keptBytes]() mutable {
         std::string text;
         std::array<char, 4096> block{};
-        while (const std::size_t count = errors.readSome(block.data(), block.size()))
+        while (const std::size_t count = source.readSome(block.data(), block.size()))
             if (text.append(block.data(), count).size() > 3 * keptBytes)
                 text.erase(keptBytes, keptBytes);
         return text;
     });
-    errors_ = collect.get_future();
+    std::future<std::string> text = task.get_future();
     // A child of the child may hold the pipe open for any time.
-    std::thread(std::move(collect)).detach();
+    std::thread(std::move(task)).detach();
+    return text;
+}
+
+} // namespace
+
+/// They are kept in memory, since a file would lose them just when they say that the disk is full.
+void Process::collectErrors(File pipe) {
+    errors_ = collect(std::move(pipe), std::size_t{1} << 20);
+}
+
+std::optional<std::string> Process::outputWithin(std::chrono::seconds limit) {
+    std::future<std::string> output = collect(std::move(output_), std::size_t{1} << 28);
+    return output.wait_for(limit) == std::future_status::ready ? std::optional(output.get()) : std::nullopt;
 }
 
 } // namespace lull

@@ -270,6 +270,8 @@ std::vector<std::string> programArguments(int count, char** /*arguments*/) {
     return words;
 }
 
+void surviveFileSizeLimit() {} // there is no such limit
+
 void catchInterruptions() {
     SetConsoleCtrlHandler(onInterruption, TRUE);
 }

@@ -9,6 +9,8 @@ _lull() {
     mic) words="on off status" ;;
     model) words="inspect run" ;;
     --precision) words="auto float" ;;
+    --dereverb) words="0 50 100" ;;
+    --model) words="studio live aid-8" ;;
     --reduction) words="6 12 18 24 30 60" ;;
     --loudness) words="-14 -16 -19 -23" ;;
     --only-channels | --tracks | --raw | --shard | --jobs | -j | --shape | --random-weights)
@@ -19,8 +21,8 @@ _lull() {
         [[ $current == -* ]] || return 0
         words="--reduction --noise-only --link --only-channels --economy --precision --model --output --out-dir
             --format --raw --overwrite --resume --jobs --files-from --shard --json --spectrogram --quiet --version
-            --tracks --together --bleed --mix --loudness --help"
-        [[ ${COMP_WORDS[1]} != mic ]] || words="--source --reduction --default --help"
+            --tracks --together --bleed --mix --loudness --dereverb --help"
+        [[ ${COMP_WORDS[1]} != mic ]] || words="--source --reduction --dereverb --model --default --help"
         [[ ${COMP_WORDS[1]} != model ]] ||
             words="--shape --json --dot --input --out-dir --weights --random-weights --overwrite --help"
         ;;

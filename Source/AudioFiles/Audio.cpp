@@ -12,11 +12,11 @@ void requireSupported(const AudioFormat& format, const std::filesystem::path& fi
     if (format.sampleRate <= 0 || format.channels <= 0)
         throwDamaged(file, "it states no sample rate or no channels");
     if (format.sampleRate < minSampleRate || format.sampleRate > maxSampleRate)
-        throw FileError(file, "has a sample rate of " + std::to_string(format.sampleRate) +
+        throw Unusable(file, "has a sample rate of " + std::to_string(format.sampleRate) +
                                   " Hz; resample it to between " + std::to_string(minSampleRate) + " and " +
                                   std::to_string(maxSampleRate) + " Hz");
     if (format.channels > maxChannels)
-        throw FileError(file, "has " + std::to_string(format.channels) + " channels; split it into files of at most " +
+        throw Unusable(file, "has " + std::to_string(format.channels) + " channels; split it into files of at most " +
                                   std::to_string(maxChannels));
 }
 

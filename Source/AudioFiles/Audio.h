@@ -32,6 +32,9 @@ struct AudioFormat {
     bool exactLength = false;
     /// A WAV's own `fmt ` chunk, which may say more than the members above.
     std::string waveFormat;
+    /// Of a codec whose blocks are all alike, or else 0.
+    int blockBytes = 0;
+    int blockFrames = 0;
 
     [[nodiscard]] int frameBytes() const noexcept { return channels * samples.bytes; }
 };
@@ -61,10 +64,16 @@ public:
     virtual void finish() = 0;
 };
 
-/// An undamaged file that has no audio track, such as a silent film.
-class NoAudio : public FileError {
+/// An undamaged file or track that holds nothing that Lull can clean.
+class Unusable : public FileError {
 public:
-    explicit NoAudio(const std::filesystem::path& file) : FileError(file, "has no audio track; choose another file") {}
+    using FileError::FileError;
+};
+
+/// A silent film, for one.
+class NoAudio : public Unusable {
+public:
+    explicit NoAudio(const std::filesystem::path& file) : Unusable(file, "has no audio track; choose another file") {}
 };
 
 /// Throws unless the engine takes the rate and the channel count.
@@ -73,6 +82,9 @@ void requireSupported(const AudioFormat& format, const std::filesystem::path& fi
 /// Throws the error for a file that makes no sense.
 [[noreturn]] void throwDamaged(const std::filesystem::path& file, std::string_view cause);
 
+/// Fewer unexplained bytes than this after the audio are taken for litter, and more for audio.
+inline constexpr std::size_t leastStrayAudio = 4096;
+inline constexpr const char* moreThanStated = "there is more audio than the header states, and all of it was cleaned";
 /// The warning for a file that ends early.
 std::string cutShort(const AudioFormat& format, std::int64_t framesThere);
 

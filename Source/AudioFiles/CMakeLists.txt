@@ -23,11 +23,12 @@ find_package(ZLIB QUIET) # vcpkg's static TagLib links it without finding it
 lull_find_library(taglib taglib 1.11 taglib TagLib::tag)
 
 add_library(lull_audio_files STATIC
-    Audio.cpp AudioReader.cpp Formats.cpp Input.cpp OutputFormat.cpp Pcm.cpp Recording.cpp
+    Audio.cpp AudioReader.cpp Formats.cpp Input.cpp OutputFormat.cpp Pcm.cpp Recording.cpp Survey.cpp
     Chunks/ChunkReader.cpp Chunks/FormatChunks.cpp Chunks/PcmSink.cpp Chunks/PcmSource.cpp
     Codecs/Flac.cpp Codecs/Mp3.cpp Codecs/Ogg.cpp Codecs/Sndfile.cpp
-    Ffmpeg/Command.cpp Ffmpeg/Decoder.cpp Ffmpeg/Muxer.cpp Ffmpeg/Probe.cpp Ffmpeg/Timecode.cpp
-    Metadata/ChunkTags.cpp Metadata/LoudnessTags.cpp Metadata/Metadata.cpp Metadata/TagBlocks.cpp)
+    Ffmpeg/Command.cpp Ffmpeg/Decoder.cpp Ffmpeg/Losses.cpp Ffmpeg/Mp4Tags.cpp Ffmpeg/Muxer.cpp Ffmpeg/Probe.cpp
+    Ffmpeg/Timecode.cpp
+    Metadata/ChunkTags.cpp Metadata/FinalTags.cpp Metadata/LoudnessTags.cpp Metadata/Metadata.cpp Metadata/TagBlocks.cpp)
 lull_configure(lull_audio_files)
 # With this, mpg123.h calls functions that its build for MSVC lacks.
 target_compile_definitions(lull_audio_files PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:_FILE_OFFSET_BITS=64>)

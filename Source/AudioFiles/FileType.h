@@ -24,7 +24,7 @@ enum class FileType {
     mov,
     matroska,
     webm,
-    // Read but not written: AU, NIST SPHERE, AAC without a container, and AMR
+    // Read but not written: AU, NIST SPHERE, and all else that ffmpeg reads
     other
 };
 

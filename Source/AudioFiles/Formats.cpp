@@ -1,6 +1,5 @@
 #include "Source/AudioFiles/Formats.h"
 
-#include "Base/FileError.h"
 #include "Base/Text.h"
 #include "Source/AudioFiles/Bytes.h"
 #include "Source/AudioFiles/FileType.h"
@@ -121,43 +120,6 @@ std::vector<std::string> knownExtensions() {
         if (type != FileType::raw)
             known.emplace_back(text);
     return known;
-}
-
-bool looksLikeRecording(const fs::path& file) noexcept {
-    try {
-        const std::string name = utf8(file.filename());
-        if (name.starts_with("._") || name.ends_with(temporarySuffix) || !fs::is_regular_file(file))
-            return false;
-        if (const FileType named = typeOfName(file); named != FileType::unknown && named != FileType::raw)
-            return true;
-        Input input(File::openToRead(file));
-        const FileType type = recognise(input);
-        // An MP3's signature is so short that headerless audio often starts with it.
-        return type != FileType::unknown && (type != FileType::mp3 || typeOfName(file) != FileType::raw);
-    } catch (const std::exception&) {
-        return false;
-    }
-}
-
-fs::path writableExtension(const fs::path& input) {
-    std::error_code ignored;
-    if (typeOfName(input) != FileType::unknown || !fs::is_regular_file(input, ignored))
-        return input.extension();
-    try {
-        Input content(File::openToRead(input));
-        const FileType type = recognise(content);
-        const bool isLayer2 = lowerCase(utf8(input.extension())) == ".mp2";
-        return type == FileType::other || isLayer2 ? ".wav" : input.extension();
-    } catch (const FileError&) {
-        return input.extension(); // rendering reports it
-    }
-}
-
-fs::path cleanedName(const fs::path& input) {
-    fs::path name = input.stem();
-    name += "-clean";
-    name += writableExtension(input);
-    return input.parent_path() / name;
 }
 
 } // namespace lull

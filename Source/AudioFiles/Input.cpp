@@ -15,11 +15,21 @@ void Input::seek(std::int64_t position) {
     ahead_.clear();
 }
 
+void Input::endAt(std::int64_t end) {
+    size_ = end_ = end;
+    seek(position_);
+}
+
+std::size_t Input::fetch(char* bytes, std::size_t count, std::int64_t position) {
+    const auto left = static_cast<std::uint64_t>(std::max<std::int64_t>(end_ - position, 0));
+    return file_.readSome(bytes, static_cast<std::size_t>(std::min<std::uint64_t>(count, left)));
+}
+
 std::string_view Input::peek(std::size_t count) {
     while (ahead_.size() < count) {
         const std::size_t had = ahead_.size();
         ahead_.resize(std::min(count, had + stepBytes));
-        ahead_.resize(had + file_.readSome(ahead_.data() + had, ahead_.size() - had));
+        ahead_.resize(had + fetch(ahead_.data() + had, ahead_.size() - had, position_ + static_cast<std::int64_t>(had)));
         if (ahead_.size() == had)
             break;
     }
@@ -54,7 +64,7 @@ std::size_t Input::read(char* bytes, std::size_t count) {
 }
 
 std::size_t Input::readSome(char* bytes, std::size_t count) {
-    const std::size_t done = ahead_.empty() ? file_.readSome(bytes, count) : ahead_.copy(bytes, count);
+    const std::size_t done = ahead_.empty() ? fetch(bytes, count, position_) : ahead_.copy(bytes, count);
     ahead_.erase(0, done);
     position_ += static_cast<std::int64_t>(done);
     return done;

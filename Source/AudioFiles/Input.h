@@ -13,10 +13,12 @@ public:
     [[nodiscard]] bool seekable() const noexcept { return file_.seekable(); }
     [[nodiscard]] std::int64_t position() const noexcept { return position_; }
 
-    /// These three are only for a seekable input.
+    /// These four are only for a seekable input.
     [[nodiscard]] std::int64_t size() const noexcept { return size_; }
     [[nodiscard]] std::int64_t remaining() const noexcept { return position_ < size_ ? size_ - position_ : 0; }
     void seek(std::int64_t position);
+    /// Hides the rest of the file from here on.
+    void endAt(std::int64_t end);
 
     /// The next bytes, which stay unread: fewer than `count` only at the end. Valid until the next call.
     std::string_view peek(std::size_t count);
@@ -29,8 +31,11 @@ public:
     void skip(std::uint64_t count);
 
 private:
+    std::size_t fetch(char* bytes, std::size_t count, std::int64_t position);
+
     File file_;
     std::int64_t size_;
+    std::int64_t end_ = INT64_MAX;
     std::int64_t position_ = 0;
     std::string ahead_;
 };

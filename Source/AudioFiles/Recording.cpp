@@ -7,8 +7,11 @@
 #include "Source/AudioFiles/Codecs/Flac.h"
 #include "Source/AudioFiles/Codecs/Mp3.h"
 #include "Source/AudioFiles/Codecs/Ogg.h"
+#include "Source/AudioFiles/Ffmpeg/Command.h"
 #include "Source/AudioFiles/Ffmpeg/Decoder.h"
+#include "Source/AudioFiles/Metadata/FinalTags.h"
 #include "Source/AudioFiles/Metadata/TagBlocks.h"
+#include "Source/AudioFiles/Survey.h"
 
 namespace lull {
 
@@ -22,6 +25,19 @@ bool isRaw(Input& input) {
     input.seek(0);
     return typeOfName(input.name()) == FileType::unknown &&
            (type == FileType::unknown || type == FileType::mp3 || type == FileType::other);
+}
+
+/// For a compressed WAV, whose audio really lies in this part of the input.
+Correction waveCorrection(const AudioFormat& format, std::int64_t fileStart, std::pair<std::int64_t, std::int64_t> extent) {
+    const auto [start, end] = extent;
+    Correction correction{.place = start - fileStart - 4, .bytes = little(end - start, 4), .end = end};
+    if (format.blockBytes > 0 && format.blockFrames > 0) {
+        // ADPCM may end in part of a block: a header of up to 7 bytes a channel, and then two samples a byte.
+        const bool isAdpcm = format.blockFrames <= 2 * format.blockBytes;
+        const std::int64_t rest = isAdpcm ? (end - start) % format.blockBytes / format.channels - 7 : 0;
+        correction.mostFrames = (end - start) / format.blockBytes * format.blockFrames + 2 * std::max<std::int64_t>(rest, 0);
+    }
+    return correction;
 }
 
 } // namespace
@@ -41,6 +57,8 @@ Recording::Recording(const std::filesystem::path& file, const std::optional<RawF
     start_ = input_.position();
     if (type_ == FileType::unknown && typeOfName(file) == FileType::mp3)
         type_ = FileType::mp3; // cut from a stream, it may start anywhere
+    const bool isOurs = type_ == FileType::flac || type_ == FileType::ogg || type_ == FileType::mp3 || type_ == FileType::other;
+    std::vector<Chunk> finalTags = isOurs && input_.seekable() ? takeFinalTags(input_) : std::vector<Chunk>();
     if (isChunked(type_))
         source_ = openChunked();
     else if (!input_.seekable())
@@ -51,9 +69,16 @@ Recording::Recording(const std::filesystem::path& file, const std::optional<RawF
         source_ = openOgg();
     else if (type_ == FileType::mp3)
         source_ = openMp3(input_);
-    else if (type_ != FileType::unknown)
-        source_ = needsFfmpeg(type_) ? openWithFfmpeg(0) : openWithLibrary();
+    else if (type_ == FileType::other)
+        source_ = openOther();
+    else if (needsFfmpeg(type_))
+        source_ = openFirstReadableTrack();
 
+    if (!source_ && file != "-") {
+        probe_ = probeIfRecording(file);
+        type_ = FileType::other;
+        source_ = probe_ ? openFirstReadableTrack() : nullptr;
+    }
     if (!source_)
         throw FileError(name(), "is not audio in a format that Lull knows; export it as WAV or FLAC, or give it to "
                                 "'lull --raw' if it has no header");
@@ -66,10 +91,50 @@ Recording::Recording(const std::filesystem::path& file, const std::optional<RawF
         metadata.chunks.insert(metadata.chunks.begin(), {chunkId::id3, std::move(id3), isChunked(type_)});
     if (probe_ && metadata.chunks.empty())
         metadata.tags = readTagsWithFfmpeg(*probe_, source_->format.sampleRate);
+    std::ranges::move(finalTags, std::back_inserter(metadata.chunks));
+}
+
+bool Recording::canRead(std::size_t track) {
+    try {
+        return track == track_ || openWithFfmpeg(track) != nullptr;
+    } catch (const FfmpegRefusal&) {
+        return false;
+    } catch (const Unusable&) {
+        return false;
+    }
+}
+
+std::unique_ptr<Source> Recording::openFirstReadableTrack() {
+    try {
+        return openWithFfmpeg(0);
+    } catch (const FileError&) {
+        // Unless the first track is at fault, no other is tried.
+        track_ = trackCount();
+        if (track_ > 1 && !canRead(0))
+            for (std::size_t track = 1; track < trackCount(); ++track)
+                if (canRead(track))
+                    return openWithFfmpeg(track_ = track);
+        throw;
+    }
+}
+
+/// An AU file's length is hidden if far more follows than it states.
+std::unique_ptr<Source> Recording::openOther() {
+    ByteReader header(input_.peek(12), Endian::big);
+    const bool isAu = header.take(4) == ".snd";
+    const std::int64_t offset = header.u32();
+    const std::int64_t stated = header.u32();
+    if (!isAu || input_.remaining() - offset - stated < std::int64_t{leastStrayAudio})
+        return openWithLibrary();
+    auto source = openWithLibrary({.place = 8, .bytes = big(UINT32_MAX, 4)});
+    source->warnings.emplace_back(moreThanStated);
+    return source;
 }
 
 void Recording::openTrack(std::size_t track) {
+    Metadata metadata = std::move(source_->metadata);
     source_ = openWithFfmpeg(track);
+    source_->metadata = std::move(metadata);
     track_ = track;
 }
 
@@ -84,12 +149,14 @@ void Recording::resample(int sampleRate) {
 }
 
 std::unique_ptr<Source> Recording::openChunked() {
+    const bool isBigEndian = input_.peek(4) == "RIFX";
     auto pcm = std::make_unique<PcmSource>(input_, type_);
     if (pcm->format.codec.empty())
         return pcm;
     if (!input_.seekable())
         throw FileError(name(), "is compressed; pipe PCM, or name the file");
-    auto decoded = openWithLibrary();
+    const bool isRiff = type_ == FileType::wav && pcm->format.blockBytes > 0 && !isBigEndian;
+    auto decoded = openWithLibrary(isRiff ? waveCorrection(pcm->format, start_, pcm->extent()) : Correction());
     decoded->format.samples = storedAs(type_, decoded->format.samples);
     decoded->format.codec = pcm->format.codec;
     decoded->format.channelMask = pcm->format.channelMask;
@@ -101,7 +168,9 @@ std::unique_ptr<Source> Recording::openChunked() {
 std::unique_ptr<Source> Recording::openFlac() {
     Warnings warnings;
     std::vector<Chunk> blocks = readFlacBlocks(input_, warnings);
-    auto source = openWithLibrary();
+    auto source = openFlacStreams(input_, start_);
+    if (!source)
+        source = openWithFfmpeg(0);
     AudioFormat& format = source->format;
     format.codec = "flac";
     format.channelMask = usualChannelMask(format.channels);
@@ -137,9 +206,9 @@ std::unique_ptr<Source> Recording::openOgg() {
     return source;
 }
 
-std::unique_ptr<Source> Recording::openWithLibrary() {
+std::unique_ptr<Source> Recording::openWithLibrary(const Correction& correction) {
     input_.seek(start_);
-    auto source = openWithSndfile(input_);
+    auto source = openWithSndfile(input_, correction);
     return source ? std::move(source) : openWithFfmpeg(0);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Source/AudioFiles/Codecs/Sndfile.h"
 #include "Source/AudioFiles/Ffmpeg/Probe.h"
 
 namespace lull {
@@ -17,6 +18,11 @@ public:
     [[nodiscard]] const Probe* probed() const noexcept { return probe_ ? &*probe_ : nullptr; }
     [[nodiscard]] std::size_t trackCount() const noexcept { return probe_ ? probe_->tracksOf("audio").size() : 1; }
 
+    /// The track that source() reads. At first it is the first that can be read.
+    [[nodiscard]] std::size_t track() const noexcept { return track_; }
+    /// A phone's spatial audio, for one, cannot be.
+    [[nodiscard]] bool canRead(std::size_t track);
+
     /// These two replace source().
     void openTrack(std::size_t track);
     void resample(int sampleRate);
@@ -26,7 +32,9 @@ private:
     std::unique_ptr<Source> openFlac();
     std::unique_ptr<Source> openOgg();
     std::unique_ptr<Source> openWithFfmpeg(std::size_t track, int sampleRate = 0);
-    std::unique_ptr<Source> openWithLibrary();
+    std::unique_ptr<Source> openFirstReadableTrack();
+    std::unique_ptr<Source> openWithLibrary(const Correction& correction = {});
+    std::unique_ptr<Source> openOther();
 
     std::filesystem::path file_;
     Input input_;

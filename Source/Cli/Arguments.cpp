@@ -139,16 +139,18 @@ void declareOptions(CLI::App& app, Arguments& arguments) {
     group = "Sound";
     option("--reduction", "DB", "The most that noise is turned down: 0 to 60 (30)",
            [&](Text text) { render.settings.reductionDb = parseReduction(text); });
+    option("--dereverb", "PERCENT", "How much room echo is removed: 0 to 100 (0)",
+           [&](Text text) { render.settings.dereverb = parseDereverb(text); });
     flag("--noise-only", "Write what was removed", render.settings.noiseOnly);
     flag("--link", "Treat channels alike, to hold the stereo image", render.settings.link);
     option("--only-channels", "LIST", "Clean these (1,2 or 1-4) and copy the rest exactly",
            [&](Text text) { render.onlyChannels = parseList("--only-channels", "channels", text); });
     option("--tracks", "LIST", "Clean these audio tracks of a video, and copy the rest",
            [&](Text text) { render.tracks = parseList("--tracks", "tracks", text); });
-    flag("--economy", "Work faster, and clean a little less", render.settings.economy);
+    flag("--economy", "With aid-8, work faster and clean a little less", render.settings.economy);
     option("--precision", "KIND", "auto (the fastest on this CPU) or float",
            [&](Text text) { render.precision = parsePrecision(text); });
-    path("--model", "CARD", "Use this model instead of the built-in one", arguments.model);
+    path("--model", "MODEL", "studio, live, aid-8 or a model's card (studio)", arguments.model);
 
     group = "Episodes";
     flag("--together", "The inputs are microphones of one recording", render.episode.together);
@@ -214,6 +216,13 @@ float parseReduction(const std::string& text) {
     if (!decibels || *decibels < 0 || *decibels > maxReductionDb)
         refuse("--reduction", text, "a number of decibels from 0 to " + fixed(maxReductionDb, 0));
     return static_cast<float>(*decibels);
+}
+
+float parseDereverb(const std::string& text) {
+    const auto percent = parseNumber(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
+    if (!percent || *percent < 0 || *percent > 100)
+        refuse("--dereverb", text, "a percentage from 0 to 100");
+    return static_cast<float>(*percent) / 100;
 }
 
 Arguments parseArguments(const std::vector<std::string>& words) {

@@ -40,6 +40,8 @@ struct Arguments {
 
 /// The value of --reduction. Throws UsageError.
 float parseReduction(const std::string& text);
+/// The value of --dereverb, as a share from 0 to 1. Throws UsageError.
+float parseDereverb(const std::string& text);
 
 /// Takes UTF-8, without the program's name. Throws UsageError.
 Arguments parseArguments(const std::vector<std::string>& words);

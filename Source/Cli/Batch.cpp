@@ -68,7 +68,7 @@ private:
             }
         } catch (const std::exception& error) {
             if (!abandoned_.exchange(true) && !interrupted())
-                printProblem(error.what());
+                printProblem(causeOf(error));
         }
     }
 
@@ -89,6 +89,9 @@ private:
         } catch (const Cancelled&) {
             return {Status::cancelled, {}, {}};
         } catch (const OutputExists& error) {
+            // Another run may have finished it meanwhile.
+            if (std::ranges::all_of(group, [this](const Task& task) { return isResumed(task); }))
+                return {Status::resumed, {}, {}};
             const char* const advice =
                 arguments_.resume ? "" : ", or add --overwrite to replace it or --resume to keep it";
             return {Status::failed, {}, error.what() + std::string(advice)};

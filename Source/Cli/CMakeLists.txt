@@ -12,7 +12,8 @@ endif()
 
 add_executable(lull
     Arguments.cpp Batch.cpp Canvas.cpp Json.cpp Main.cpp Manifest.cpp MicCommand.cpp Plan.cpp Report.cpp Spectrogram.cpp
-    Model/Command.cpp Model/Dot.cpp Model/Facts.cpp Model/Request.cpp Model/Run.cpp Model/Summary.cpp)
+    Model/BandSummary.cpp Model/Command.cpp Model/Dot.cpp Model/Facts.cpp Model/Request.cpp Model/Run.cpp
+    Model/Summary.cpp)
 lull_configure(lull)
 lull_optimise_lightly(lull)
 if(TARGET lull_ladspa)

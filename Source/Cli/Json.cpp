@@ -45,6 +45,7 @@ std::string jsonLine(const Task& task, const Outcome& outcome, const Model& mode
                     {"kernel", std::string(kernelName(options.precision))},
                     {"settings",
                      {{"reduction", rounded(options.settings.reductionDb)},
+                      {"dereverb", rounded(100 * options.settings.dereverb)},
                       {"noise_only", options.settings.noiseOnly},
                       {"link", options.settings.link},
                       {"economy", options.settings.economy},

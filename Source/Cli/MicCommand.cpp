@@ -1,6 +1,7 @@
 #include "Source/Cli/MicCommand.h"
 
 #include "Base/Text.h"
+#include "Models/BuiltInModels.h"
 #include "Source/Cli/Subcommands.h"
 #include "Source/Mic/Microphone.h"
 
@@ -16,6 +17,13 @@ void declareOptions(CLI::App& on, mic::Request& request) {
     option("--source", "NAME", "The real microphone (the default one)", [&](Text text) { request.source = text; });
     option("--reduction", "DB", "The most that noise is turned down: 0 to 60 (30)",
            [&](Text text) { request.reductionDb = parseReduction(text); });
+    option("--dereverb", "PERCENT", "How much room echo is removed: 0 to 100 (0)",
+           [&](Text text) { request.dereverb = parseDereverb(text); });
+    option("--model", "NAME", "live, studio or aid-8 (live)", [&](Text text) {
+        if (std::ranges::find(builtInModelNames, text) == builtInModelNames.end())
+            throw UsageError("--model takes live, studio or aid-8 here, not '" + text + "'");
+        request.model = text;
+    });
     on.add_flag("--default", request.makeDefault, "Make it the default microphone until 'off'");
 }
 
@@ -23,9 +31,13 @@ std::string describe(const mic::Status& status) {
     if (!status.running)
         return status.enabled ? "Lull Microphone is on, but not running; 'lull mic on' starts it.\n"
                               : "Lull Microphone is off.\n";
+    const mic::Choices& choices = status.choices;
+    const bool isIgnored = choices.dereverb > 0 && !builtInModel(choices.model)->supportsDereverb();
     return std::string("Lull Microphone is on, and ") + (status.inUse ? "in use" : "idle") + ".\n  source     " +
-           (status.source.empty() ? "the default microphone" : printable(status.source)) + "\n  reduction  " +
-           fixed(status.reductionDb, 1) + " dB\n  default    " + (status.isDefault ? "yes" : "no") + "\n";
+           (choices.source.empty() ? "the default microphone" : printable(choices.source)) + "\n  model      " +
+           choices.model + "\n  reduction  " + fixed(choices.reductionDb, 1) + " dB\n  dereverb   " +
+           fixed(100 * choices.dereverb, 0) + (isIgnored ? "%, which this model ignores" : "%") + "\n  default    " +
+           (status.isDefault ? "yes" : "no") + "\n";
 }
 
 } // namespace

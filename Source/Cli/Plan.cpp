@@ -4,8 +4,10 @@
 #include "Base/OutputFile.h"
 #include "Base/Text.h"
 #include "Source/AudioFiles/Formats.h"
+#include "Source/AudioFiles/Survey.h"
 #include "Source/Cli/Manifest.h"
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -55,6 +57,11 @@ public:
         if (!arguments_.filesFrom.empty())
             for (const fs::path& input : readManifest(arguments_.filesFrom))
                 add(input, mirrored(input), mirrored(input));
+        // Links come last, so that a folder is mirrored under its own name where it has one among the inputs.
+        for (; !linkedFolders_.empty(); linkedFolders_.pop_front())
+            addFolder(linkedFolders_.front().first, linkedFolders_.front().second);
+        if (arguments_.resume)
+            leaveOutEarlierOutputs();
         refuseSharedOutputs();
         protectInputs();
         const Shard& shard = arguments_.shard;
@@ -67,7 +74,7 @@ private:
     void add(const fs::path& input, const fs::path& relativeIfFile, const fs::path& relativeIfFolder) {
         std::error_code ignored;
         if (input == "-" || !fs::is_directory(input, ignored)) {
-            addFile(input, relativeIfFile, false);
+            addFile(input, relativeIfFile, needsExtension() ? survey(input).outputExtension : "", false);
         } else if (arguments_.outDir.empty() && !arguments_.render.episode.mixesInputs()) {
             throw UsageError(utf8(input) + ": is a folder; say where its results go with --out-dir DIR");
         } else if (!arguments_.spectrogram.empty()) {
@@ -78,9 +85,8 @@ private:
     }
 
     void addFolder(const fs::path& folder, const fs::path& relative) {
-        const auto identity = identify(folder);
-        if (std::ranges::find(openFolders_, identity) != openFolders_.end())
-            return; // a link back to a folder above
+        if (const auto identity = identify(folder); identity && !visited_.insert(*identity).second)
+            return;
         std::error_code error;
         std::vector<fs::path> entries;
         for (fs::directory_iterator next(folder, error); !error && next != fs::directory_iterator();
@@ -90,41 +96,63 @@ private:
             plan_.tasks.push_back({folder, {}, relative, 0, true, FileError(folder, "read", error).what()});
         std::ranges::sort(entries);
 
-        openFolders_.push_back(identity);
+        const std::size_t firstTask = plan_.tasks.size();
         for (const fs::path& entry : entries) {
-            if (fs::is_directory(entry, error)) {
-                // Asked each time, because another shard may have made it since we began.
-                if (!fs::equivalent(entry, arguments_.outDir, error))
-                    addFolder(entry, relative / entry.filename());
-            } else if (isWanted(entry)) {
-                addFile(entry, relative / entry.filename(), true);
-            } else {
-                ++plan_.passedOver;
-            }
+            if (!fs::is_directory(entry, error))
+                addIfRecording(entry, relative / entry.filename());
+            // Asked each time, because another shard may have made it since we began.
+            else if (fs::equivalent(entry, arguments_.outDir, error))
+                continue;
+            else if (fs::is_symlink(entry, error))
+                linkedFolders_.emplace_back(entry, relative / entry.filename());
+            else
+                addFolder(entry, relative / entry.filename());
         }
-        openFolders_.pop_back();
+        if (needsExtension())
+            keepNamesApart(std::span(plan_.tasks).subspan(firstTask));
     }
 
-    [[nodiscard]] bool isWanted(const fs::path& file) const {
-        if (utf8(file.filename()).starts_with("._"))
-            return false;
+    void addIfRecording(const fs::path& file, const fs::path& relative) {
+        const Survey found = survey(file);
         // A recording's name on a broken link is worth an error.
         std::error_code ignored;
-        const FileType named = typeOfName(file);
-        if (named != FileType::unknown && !fs::exists(file, ignored))
-            return true;
-        return (arguments_.render.raw && named == FileType::raw) || looksLikeRecording(file);
+        const FileType named = utf8(file.filename()).starts_with("._") ? FileType::unknown : typeOfName(file);
+        if (found.isRecording || (named != FileType::unknown && !fs::exists(file, ignored)) ||
+            (arguments_.render.raw && named == FileType::raw))
+            return addFile(file, relative, found.outputExtension, true);
+        plan_.passedOver.push_back(file);
+        if (!found.doubt.empty())
+            plan_.doubts.push_back(found.doubt);
     }
 
-    void addFile(const fs::path& input, const fs::path& relative, bool foundInFolder) {
+    /// Beside a.wav, the output of a.wma is a.wma.wav.
+    static void keepNamesApart(std::span<Task> tasks) {
+        std::map<fs::path, int> uses;
+        for (const Task& task : tasks)
+            ++uses[task.output];
+        for (Task& task : tasks)
+            if (uses[task.output] > 1 && task.output.extension() != task.input.extension())
+                task.output.replace_filename(task.input.filename() += task.output.extension());
+    }
+
+    /// `lull *.wav` finds its own outputs when it is run again.
+    void leaveOutEarlierOutputs() {
+        std::set<std::string> outputs;
+        for (const Task& task : plan_.tasks)
+            if (const std::string place = placeOf(task.output); place != placeOf(task.input))
+                outputs.insert(place);
+        if (arguments_.output.empty())
+            std::erase_if(plan_.tasks, [&](const Task& task) { return outputs.contains(placeOf(task.input)); });
+    }
+
+    [[nodiscard]] bool needsExtension() const { return arguments_.output.empty() && arguments_.extension.empty(); }
+
+    void addFile(const fs::path& input, const fs::path& relative, const fs::path& ownExtension, bool foundInFolder) {
+        const fs::path extension = needsExtension() ? ownExtension : fs::path(arguments_.extension);
         fs::path output = arguments_.output;
-        if (output.empty()) {
-            output = arguments_.outDir.empty() ? cleanedName(input) : arguments_.outDir / relative;
-            if (!arguments_.extension.empty())
-                output.replace_extension(arguments_.extension);
-            else if (!arguments_.outDir.empty())
-                output.replace_extension(writableExtension(input));
-        }
+        if (output.empty())
+            output = arguments_.outDir.empty() ? cleanedName(input, extension)
+                                               : (arguments_.outDir / relative).replace_extension(extension);
         std::error_code error;
         const std::uintmax_t bytes = fs::file_size(input, error);
         plan_.tasks.push_back({input, output, relative, error ? 0 : bytes, foundInFolder, {}});
@@ -161,7 +189,8 @@ private:
     }
 
     const Arguments& arguments_;
-    std::vector<std::optional<FileIdentity>> openFolders_;
+    std::set<FileIdentity> visited_;
+    std::deque<std::pair<fs::path, fs::path>> linkedFolders_;
     Plan plan_;
 };
 

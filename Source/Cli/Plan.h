@@ -19,7 +19,9 @@ struct Plan {
     /// Those of this shard.
     std::vector<Task> tasks;
     /// Files in folders that are not audio.
-    std::size_t passedOver = 0;
+    std::vector<std::filesystem::path> passedOver;
+    /// For each of those that may be audio all the same, why that is not known.
+    std::vector<std::string> doubts;
 };
 
 /// Finds the inputs and names their outputs, writing nothing. Throws UsageError and FileError.

@@ -96,6 +96,8 @@ void Report::finish(const Task& task, const Outcome& outcome, const std::string&
     const auto& loudness = outcome.result.loudnessAfter;
     if (outcome.status == Status::failed && std::exchange(lastError_, outcome.error) != outcome.error)
         printProblem(outcome.error);
+    else if (outcome.status == Status::passedOver && !quiet_)
+        print(count + input + " has no audio track, and is passed over\n");
     else if (outcome.status == Status::resumed && !quiet_)
         print(count + output + " already exists, so " + input + " counts as done\n");
     else if (outcome.status == Status::done && !quiet_)
@@ -115,7 +117,7 @@ void Report::summarise() {
     const std::scoped_lock lock(mutex_);
     clearBar();
     const std::size_t done = counts_[Status::done];
-    const std::size_t passedOver = plan_.passedOver + counts_[Status::passedOver];
+    const std::size_t passedOver = plan_.passedOver.size() + counts_[Status::passedOver];
     // One line has said all there is to say about a single file that was not cleaned.
     if (quiet_ || (plan_.tasks.size() == 1 && done == 0 && passedOver == 0))
         return;

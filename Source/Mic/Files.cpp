@@ -2,7 +2,7 @@
 
 #include "Base/Platform/Platform.h"
 #include "Base/StoredFields.h"
-#include "Source/Mic/Microphone.h"
+#include "Models/BuiltInModels.h"
 
 #include <fstream>
 
@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-constexpr int settingsVersion = 1;
+constexpr int settingsVersion = 2;
 
 struct Paths {
     Paths() {
@@ -57,7 +57,9 @@ std::string shellWord(const fs::path& path) {
 std::string filterConfiguration(const Choices& choices) {
     json configuration = json::parse(embedded::microphoneConfiguration());
     json& filter = configuration["context.modules"].back()["args"];
-    filter["filter.graph"]["nodes"][0]["control"].front() = choices.reductionDb;
+    json& plugin = filter["filter.graph"]["nodes"][0];
+    plugin["label"] = "lull_" + choices.model + "_mono";
+    plugin["control"] = {{reductionControl, choices.reductionDb}, {dereverbControl, 100 * choices.dereverb}};
     if (!choices.source.empty())
         filter["capture.props"]["target.object"] = choices.source;
     return configuration.dump(2);
@@ -80,6 +82,13 @@ std::optional<Choices> readChoices() {
     Choices choices;
     choices.source = stored::text(saved, "source");
     choices.reductionDb = stored::number(saved, "reduction", defaultReductionDb, 0.0F, maxReductionDb);
+    choices.dereverb = stored::number(saved, "dereverb", 0.0F, 0.0F, 100.0F) / 100;
+    // The filter that version 1 wrote runs the default model.
+    choices.lacksDereverb = stored::number(saved, "version", settingsVersion, 1, settingsVersion) == 1;
+    if (choices.lacksDereverb)
+        choices.model = builtInModelNames.front();
+    else if (const std::string model = stored::text(saved, "model"); std::ranges::count(builtInModelNames, model) > 0)
+        choices.model = model;
     if (stored::child(saved, "earlier_default").is_string())
         choices.earlierDefault = stored::text(saved, "earlier_default");
     return choices;
@@ -95,7 +104,8 @@ fs::path writeFiles(const Choices& choices) {
                             shellWord(pluginFolder()) + " exec pipewire -c " + shellWord(paths.filter));
     write(paths.filter, filterConfiguration(choices));
 
-    json saved{{"version", settingsVersion}, {"source", choices.source}, {"reduction", choices.reductionDb}};
+    json saved{{"version", settingsVersion}, {"source", choices.source}, {"model", choices.model},
+ {"reduction", choices.reductionDb}, {"dereverb", 100 * choices.dereverb}};
     if (choices.earlierDefault)
         saved["earlier_default"] = *choices.earlierDefault;
     write(paths.settings, saved.dump(2));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Settings.h"
+#include "Source/Mic/Microphone.h"
 
 #include <filesystem>
 #include <optional>
@@ -9,12 +9,9 @@
 /// The files that the microphone keeps in the user's configuration folder.
 namespace lull::mic {
 
-struct Choices {
-    std::string source;
-    float reductionDb = defaultReductionDb;
-    /// Set while ours is the default: the user's earlier choice, which is empty if they had made none.
-    std::optional<std::string> earlierDefault;
-};
+// The LADSPA plugin's controls.
+inline constexpr const char* reductionControl = "Reduction (dB)";
+inline constexpr const char* dereverbControl = "Dereverb (%)";
 
 /// Absent while the microphone is off. Damaged settings give the defaults.
 std::optional<Choices> readChoices();

@@ -18,7 +18,7 @@ using pipewire::Snapshot;
 // As in Resources/PipeWire/lull-microphone.conf.
 constexpr const char* ourSource = "lull_microphone";
 constexpr const char* ourInput = "lull_microphone_input";
-constexpr const char* reductionControl = "lull:Reduction (dB)";
+constexpr const char* ourControls = "lull:";
 
 template <typename Condition>
 bool waitUntil(Condition condition) {
@@ -72,6 +72,8 @@ void turnOn(const Request& request) {
 
     Choices choices = before;
     choices.reductionDb = request.reductionDb.value_or(before.reductionDb);
+    choices.dereverb = request.dereverb.value_or(before.dereverb);
+    choices.model = request.model.value_or(before.model);
     if (request.source)
         choices.source = realSourceNamed(snapshot, *request.source);
     if (request.makeDefault && snapshot.chosenSource != ourSource) {
@@ -84,8 +86,9 @@ void turnOn(const Request& request) {
 
     const std::filesystem::path script = writeFiles(choices);
     const Node* input = snapshot.find(ourInput);
-    if (input != nullptr && choices.source == before.source) {
-        pipewire::setControl(*input, reductionControl, choices.reductionDb);
+    if (input != nullptr && choices.source == before.source && choices.model == before.model && !before.lacksDereverb) {
+        pipewire::setControl(*input, std::string(ourControls) + reductionControl, choices.reductionDb);
+        pipewire::setControl(*input, std::string(ourControls) + dereverbControl, 100 * choices.dereverb);
     } else {
         stopFilter(snapshot);
         startFilter(script);
@@ -99,9 +102,13 @@ void turnOff() {
     Snapshot snapshot;
     try {
         snapshot = pipewire::look();
-    } catch (const MicError&) {
-        removeFiles(); // with no PipeWire there is no filter to stop
+    } catch (const NoPipeWire&) {
+        removeFiles(); // then there is no filter to stop
         return;
+    } catch (const MicError& error) {
+        removeFiles();
+        throw MicError("the microphone's files were removed, but its filter may run until PipeWire restarts: " +
+                       std::string(error.what()));
     }
     // A default that the user has changed since then stays.
     if (choices.earlierDefault && snapshot.chosenSource == ourSource)
@@ -113,14 +120,12 @@ void turnOff() {
 Status status() {
     const Snapshot snapshot = pipewire::look();
     const std::optional<Choices> saved = readChoices();
-    const Choices choices = saved.value_or(Choices{});
     const Node* node = snapshot.find(ourSource);
     return {.enabled = saved.has_value(),
             .running = node != nullptr,
             .inUse = node != nullptr && node->isRunning,
             .isDefault = node != nullptr && (snapshot.defaultSource == ourSource || snapshot.chosenSource == ourSource),
-            .source = choices.source,
-            .reductionDb = choices.reductionDb};
+            .choices = saved.value_or(Choices{})};
 }
 
 } // namespace lull::mic

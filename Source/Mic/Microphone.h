@@ -15,10 +15,30 @@ public:
     using std::runtime_error::runtime_error;
 };
 
+/// There is no PipeWire to talk to.
+class NoPipeWire : public MicError {
+public:
+    using MicError::MicError;
+};
+
+/// How the microphone is set.
+struct Choices {
+    std::string source; ///< empty where it follows the default microphone
+    std::string model = "live";
+    float reductionDb = defaultReductionDb;
+    float dereverb = 0;
+    /// Set while ours is the default: the user's earlier choice, which is empty if they had made none.
+    std::optional<std::string> earlierDefault;
+    /// The filter that version 1 of the settings started has no such control, and so must be started again.
+    bool lacksDereverb = false;
+};
+
 /// What is left out stays as it is.
 struct Request {
-    std::optional<std::string> source; ///< a real microphone's name or description
-    std::optional<float> reductionDb;
+    std::optional<std::string> source{}; ///< a real microphone's name or description
+    std::optional<std::string> model{};  ///< one of builtInModelNames
+    std::optional<float> reductionDb{};
+    std::optional<float> dereverb{};
     bool makeDefault = false;
 };
 
@@ -27,8 +47,7 @@ struct Status {
     bool running = false;
     bool inUse = false;
     bool isDefault = false;
-    std::string source; ///< empty where it follows the default microphone
-    float reductionDb = defaultReductionDb;
+    Choices choices{};
 };
 
 void turnOn(const Request& request);

@@ -5,7 +5,6 @@
 #include "Source/Mic/Microphone.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <sstream>
 
@@ -20,17 +19,22 @@ constexpr const char* chosenSourceKey = "default.configured.audio.source";
 constexpr const char* withoutPipeWire = "; without PipeWire, use the LADSPA plugin (docs/microphone.md)";
 
 std::string run(const std::vector<std::string>& command) {
+    constexpr std::chrono::seconds patience(8);
+    const std::string& program = command.front();
     try {
         Process process(command);
-        std::string output;
-        std::array<char, 65536> buffer{};
-        while (const std::size_t count = process.output().readSome(buffer.data(), buffer.size()))
-            output.append(buffer.data(), count);
-        if (!process.wait())
-            throw MicError("PipeWire is not running, or does not answer " + command.front() + withoutPipeWire);
-        return output;
-    } catch (const std::system_error&) {
-        throw MicError(command.front() + " is not installed" + withoutPipeWire);
+        const std::optional<std::string> output = process.outputWithin(patience);
+        if (!output)
+            throw MicError(program + " did not answer in " + std::to_string(patience.count()) + " s; restart PipeWire");
+        if (process.wait())
+            return *output;
+        if (process.errors().find("connect") != std::string::npos)
+            throw NoPipeWire(std::string("PipeWire is not running") + withoutPipeWire);
+        throw MicError(program + " failed (" + printable(split(process.errors(), '\n').front()) + "); restart PipeWire");
+    } catch (const std::system_error& error) {
+        if (error.code() == std::errc::no_such_file_or_directory)
+            throw NoPipeWire(program + " is not installed" + withoutPipeWire);
+        throw MicError(program + " cannot start: " + lowerCase(error.code().message()));
     }
 }
 
@@ -51,8 +55,11 @@ std::map<int, json> readObjects(const std::string& dump) {
             for (const json& object : list)
                 objects[number(object, "id")] = object;
     } catch (const json::exception&) {
-        throw MicError("pw-dump's output cannot be read; try again, or restart PipeWire");
+        objects.clear();
     }
+    // PipeWire lists at least its own core.
+    if (objects.empty())
+        throw MicError("pw-dump's output cannot be read; try again, or restart PipeWire");
     return objects;
 }
 

@@ -92,6 +92,8 @@ Outlet Delivery::openPlain(std::size_t track, AudioFormat format) {
         for (const Track& other : probe->tracks)
             if (const std::string name = describeLost(other); !name.empty())
                 lost_.push_back(name);
+        if (const std::vector<Track> audio = probe->tracksOf("audio"); !audio[track].name.empty())
+            lost_.emplace_back("the track's name");
         if (type_ == FileType::wav || type_ == FileType::rf64 || type_ == FileType::wave64)
             addTimeReference(*probe, probe->tracksOf("audio")[track], format.sampleRate, metadata_);
     }
@@ -105,7 +107,14 @@ void Delivery::omit(std::size_t track) {
 }
 
 void Delivery::keep(std::size_t track, const std::function<void()>& keepGoing) {
-    if (!muxer_ || !muxer_->keepsTracks() || type_ == recording_.type() || muxer_->canCopyAudio(track))
+    const bool isReadable = recording_.canRead(track);
+    const bool isCopied = holdsEveryTrack() && muxer_->canCopyAudio(track);
+    if (!isReadable)
+        warnings_.push_back("audio track " + std::to_string(track + 1) + " cannot be cleaned, and was " +
+                            (isCopied ? "copied as it is" : "left out"));
+    if (!isReadable && !isCopied)
+        omit(track);
+    if (!isReadable || isCopied || !holdsEveryTrack())
         return;
     // The output cannot hold its codec, so it is decoded and stored in another.
     recording_.openTrack(track);

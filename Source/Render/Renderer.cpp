@@ -185,10 +185,8 @@ std::vector<RenderResult> Renderer::renderTogether(std::span<const RenderJob> jo
         return Rendering(*cleaner_, jobs).run();
     } catch (const FileError&) {
         throw;
-    } catch (const std::bad_alloc&) {
-        throw FileError(input, "there is not enough memory to clean it; close other programs or run fewer jobs");
     } catch (const std::exception& error) {
-        throw FileError(input, error.what());
+        throw FileError(input, causeOf(error));
     }
 }
 

@@ -3,6 +3,7 @@
 #include "Base/FileError.h"
 #include "Base/Text.h"
 #include "Source/AudioFiles/Chunks/FormatChunks.h"
+#include "Source/AudioFiles/Metadata/FinalTags.h"
 
 #include <array>
 
@@ -12,8 +13,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-/// Fewer unexplained bytes than this after the audio are taken for litter, and more for audio.
-constexpr std::size_t leastStrayAudio = 4096;
 constexpr std::size_t id3v1Bytes = 128;
 
 /// Padding, and figures about the samples that cleaning makes untrue.
@@ -34,7 +33,11 @@ ChunkReader::ChunkReader(Input& input, FileType type, Source& found)
     : input_(input), found_(found), type_(type), dialect_(dialectOf(type)) {
     found_.metadata.type = type;
     readFileHeader();
+    // A header that accounts for the whole file leaves no room for them, whatever the last samples look like.
+    const bool mayEndInTags = input_.seekable() && statedEnd_ != static_cast<std::uint64_t>(input_.size());
+    std::vector<Chunk> finalTags = mayEndInTags ? takeFinalTags(input_) : std::vector<Chunk>();
     readChunks();
+    std::ranges::move(finalTags, std::back_inserter(found_.metadata.chunks));
     if (!hasFormat_ || audioStart_ < 0)
         throwDamaged(input_.name(), hasFormat_ ? "it ends before its audio begins" : "its header is incomplete");
     finishFormat();
@@ -163,9 +166,8 @@ void ChunkReader::measureAudioInFile() {
     audioBytes_ = end - audioStart_;
     input_.seek(end);
     if (statedBytes_.value_or(0) > 0)
-        found_.warnings.emplace_back("there is more audio than the header states, and all of it was cleaned");
+        found_.warnings.emplace_back(moreThanStated);
     else if ((type_ != FileType::caf || statedBytes_) && end > audioStart_) // CAF has a lawful way to state none
-
         found_.warnings.emplace_back("the header states no length, so the audio was read to the end of the file");
 }
 
@@ -205,7 +207,7 @@ void ChunkReader::finishFormat() {
 bool ChunkReader::pipeGoesOn() {
     const std::size_t padding = paddingAfter(static_cast<std::uint64_t>(audioBytes_.value_or(0)));
     if (!metadataFollows(padding) && input_.peek(leastStrayAudio).size() == leastStrayAudio) {
-        found_.warnings.emplace_back("there is more audio than the header states, and all of it was cleaned");
+        found_.warnings.emplace_back(moreThanStated);
         return true;
     }
     input_.skip(padding);

@@ -13,6 +13,8 @@ public:
 
     std::size_t read(double* samples, std::size_t frames) override;
     bool seek(std::int64_t frame) override;
+    /// In a file, where the audio really lies, whatever its header states.
+    [[nodiscard]] std::pair<std::int64_t, std::int64_t> extent() const noexcept { return {start_, end_}; }
 
 private:
     Input& input_;

@@ -51,7 +51,78 @@ private:
     std::int64_t inserted_ = 0;
 };
 
+/// Where further streams start, as when files are joined with cat.
+std::vector<std::int64_t> laterStarts(Input& input) {
+    constexpr std::size_t blockBytes = 65536;
+    constexpr std::string_view infoLength("\0\0\x22", 3);
+    std::vector<std::int64_t> starts;
+    for (; input.remaining() > 0; input.skip(blockBytes)) {
+        const std::string_view block = input.peek(blockBytes + 7);
+        for (std::size_t at = block.find("fLaC"); at < blockBytes; at = block.find("fLaC", at + 1))
+            if (slice(block, at + 5, 3) == infoLength && (block[at + 4] & ~lastBlockFlag & 0xFF) == 0)
+                starts.push_back(input.position() + static_cast<std::int64_t>(at));
+    }
+    return starts;
+}
+
+/// Hides the stated length from the decoder, which then reads to the end.
+std::unique_ptr<Source> openStream(Input& input, std::int64_t start, std::int64_t end) {
+    constexpr std::size_t lengthPlace = 21;
+    constexpr std::uint64_t lengthBits = (std::uint64_t{1} << 36) - 1;
+    input.seek(start);
+    const std::uint64_t field = ByteReader(slice(input.peek(headBytes), lengthPlace), Endian::big).number(5);
+    Correction correction{.place = lengthPlace, .bytes = big(field & ~lengthBits, 5), .end = end};
+    if ((field & lengthBits) != 0)
+        correction.statedFrames = static_cast<std::int64_t>(field & lengthBits);
+    return openWithSndfile(input, correction);
+}
+
+class JoinedStreams : public Source {
+public:
+    /// `bounds` holds the start of each stream after the first, and the end.
+    JoinedStreams(Input& input, std::unique_ptr<Source> first, std::vector<std::int64_t> bounds)
+        : input_(input), stream_(std::move(first)), bounds_(std::move(bounds)) {
+        format = stream_->format;
+        format.frames.reset();
+    }
+
+    std::size_t read(double* samples, std::size_t frames) override {
+        while (stream_) {
+            if (const std::size_t done = stream_->read(samples, frames); done > 0)
+                return done;
+            std::ranges::move(stream_->warnings, std::back_inserter(warnings));
+            stream_.reset();
+            if (++next_ < bounds_.size())
+                openNext();
+        }
+        return 0;
+    }
+
+private:
+    void openNext() {
+        stream_ = openStream(input_, bounds_[next_ - 1], bounds_[next_]);
+        if (!stream_ || stream_->format.sampleRate != format.sampleRate || stream_->format.channels != format.channels ||
+            stream_->format.samples.bits > format.samples.bits)
+            throw FileError(input_.name(), "is joined from FLAC files of different formats; clean them one by one");
+        warnings.emplace_back("the file is joined from several; all were cleaned, and the first one's tags kept");
+    }
+
+    Input& input_;
+    std::unique_ptr<Source> stream_;
+    std::vector<std::int64_t> bounds_;
+    std::size_t next_ = 0;
+};
+
 } // namespace
+
+std::unique_ptr<Source> openFlacStreams(Input& input, std::int64_t start) {
+    std::vector<std::int64_t> bounds = laterStarts(input);
+    bounds.push_back(input.size());
+    auto first = openStream(input, start, bounds.front());
+    if (!first || bounds.size() == 1)
+        return first;
+    return std::make_unique<JoinedStreams>(input, std::move(first), std::move(bounds));
+}
 
 std::vector<Chunk> readFlacBlocks(Input& input, Warnings& warnings) {
     std::vector<Chunk> blocks;

@@ -12,38 +12,9 @@ namespace lull {
 
 namespace {
 
-/// Returns where the audio ends.
-std::int64_t readFinalTags(Input& input, std::vector<Chunk>& tags) {
-    constexpr std::int64_t id3v1Bytes = 128;
-    constexpr std::int64_t apeFooterBytes = 32;
-    const std::int64_t start = input.position();
-    std::int64_t end = input.size();
-    const auto last = [&](std::int64_t count) {
-        input.seek(end - count);
-        return end - count >= start ? input.take(static_cast<std::size_t>(count)) : std::string();
-    };
-    if (std::string tag = last(id3v1Bytes); tag.starts_with("TAG")) {
-        tags.push_back({chunkId::id3v1, std::move(tag), true});
-        end -= id3v1Bytes;
-    }
-    if (const std::string footer = last(apeFooterBytes); footer.starts_with("APETAGEX")) {
-        ByteReader fields(slice(footer, 12), Endian::little);
-        std::int64_t size = fields.u32();
-        fields.take(4);
-        size += fields.u32() >> 31 != 0 ? apeFooterBytes : 0; // it has a header too
-        if (size <= std::min(end - start, static_cast<std::int64_t>(maxMetadataBytes))) {
-            tags.insert(tags.begin(), {chunkId::ape, last(size), true});
-            end -= size;
-        }
-    }
-    input.seek(start);
-    return end;
-}
-
 class Mp3Source : public Source {
 public:
-    explicit Mp3Source(Input& input)
-        : input_(input), start_(input.position()), end_(readFinalTags(input, metadata.chunks)) {}
+    explicit Mp3Source(Input& input) : input_(input), start_(input.position()), end_(input.size()) {}
 
     bool open() {
         mpg123_handle* const decoder = decoder_.get();

@@ -16,7 +16,9 @@ namespace {
 /// An open libsndfile handle that does its reading or writing through us.
 class Handle {
 public:
-    explicit Handle(Input& input) : input_(&input), start_(input.position()), length_(input.remaining()) {
+    Handle(Input& input, Correction correction)
+        : input_(&input), correction_(std::move(correction)), start_(input.position()),
+          length_(std::min(input.size(), correction_.end) - start_) {
         open(SFM_READ);
     }
     Handle(EncodedOutput& output, const SF_INFO& wanted) : info(wanted), output_(&output) { open(SFM_WRITE); }
@@ -39,6 +41,8 @@ public:
         if (failure_)
             std::rethrow_exception(failure_);
     }
+
+    [[nodiscard]] bool isAtEnd() const noexcept { return position_ >= length_; }
 
     SNDFILE* file = nullptr;
     SF_INFO info{};
@@ -71,8 +75,13 @@ private:
                 return 0;
             if (handle.input_->position() != handle.start_ + handle.position_)
                 handle.input_->seek(handle.start_ + handle.position_);
-            return static_cast<sf_count_t>(
-                handle.input_->read(static_cast<char*>(bytes), static_cast<std::size_t>(count)));
+            const auto wanted = static_cast<std::size_t>(std::clamp<sf_count_t>(handle.length_ - handle.position_, 0, count));
+            const auto done = static_cast<sf_count_t>(handle.input_->read(static_cast<char*>(bytes), wanted));
+            sf_count_t at = handle.correction_.place - handle.position_;
+            for (const char corrected : handle.correction_.bytes)
+                if (const sf_count_t index = at++; index >= 0 && index < done)
+                    static_cast<char*>(bytes)[index] = corrected;
+            return done;
         });
     }
 
@@ -93,6 +102,7 @@ private:
     }
 
     Input* input_ = nullptr;
+    Correction correction_;
     EncodedOutput* output_ = nullptr;
     sf_count_t start_ = 0;
     sf_count_t length_ = 0;
@@ -148,14 +158,14 @@ SampleFormat samplesOf(int coding) {
 
 class SndfileSource : public Source {
 public:
-    explicit SndfileSource(Input& input) : input_(input), handle_(input) {
+    SndfileSource(Input& input, const Correction& correction)
+        : input_(input), handle_(input, correction), mostFrames_(correction.mostFrames) {
         handle_.rethrow();
         const SF_INFO& info = handle_.info;
         format.sampleRate = info.samplerate;
         format.channels = info.channels;
         format.samples = samplesOf(info.format & SF_FORMAT_SUBMASK);
-        if (info.frames != SF_COUNT_MAX)
-            format.frames = info.frames;
+        format.frames = info.frames != SF_COUNT_MAX ? std::min<std::int64_t>(info.frames, mostFrames_) : correction.statedFrames;
     }
 
     [[nodiscard]] bool isOpen() const noexcept { return handle_.file != nullptr; }
@@ -163,13 +173,19 @@ public:
     std::size_t read(double* samples, std::size_t frames) override {
         if (finished_)
             return 0;
-        const sf_count_t done = sf_readf_double(handle_.file, samples, static_cast<sf_count_t>(frames));
+        // A read stops at the stated end, so that what follows is known to be either audio or not.
+        const std::int64_t end = position_ < format.frames ? *format.frames : mostFrames_;
+        sf_count_t done = sf_readf_double(handle_.file, samples, std::min(static_cast<std::int64_t>(frames), end - position_));
         handle_.rethrow();
-        position_ += done;
         const bool failed = sf_error(handle_.file) != SF_ERR_NO_ERROR;
+        if (position_ == format.frames && failed)
+            done = 0;
+        if (position_ == format.frames && done > 0)
+            warnings.emplace_back(moreThanStated);
+        position_ += done;
         finished_ = failed || done == 0;
         // A decoder fails at a cut, too, but then nothing is left to read. Stopping earlier would lose audio.
-        if (failed && (input_.remaining() > 0 || position_ == 0) && position_ != format.frames)
+        if (failed && (!handle_.isAtEnd() || position_ == 0) && position_ != format.frames)
             throwDamaged(input_.name(), "it cannot be decoded past frame " + std::to_string(position_));
         if (finished_ && (format.frames ? *format.frames > position_ : failed))
             warnings.push_back(cutShort(format, position_));
@@ -204,6 +220,7 @@ private:
 
     Input& input_;
     Handle handle_;
+    std::int64_t mostFrames_;
     std::int64_t position_ = 0;
     bool finished_ = false;
 };
@@ -328,8 +345,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Source> openWithSndfile(Input& input) {
-    auto source = std::make_unique<SndfileSource>(input);
+std::unique_ptr<Source> openWithSndfile(Input& input, const Correction& correction) {
+    auto source = std::make_unique<SndfileSource>(input, correction);
     return source->isOpen() ? std::move(source) : nullptr;
 }
 

@@ -1,7 +1,9 @@
 #include "Source/AudioFiles/Ffmpeg/Command.h"
 
-#include "Base/FileError.h"
 #include "Base/Text.h"
+
+#include <algorithm>
+#include <array>
 
 namespace lull {
 
@@ -9,22 +11,58 @@ namespace fs = std::filesystem;
 
 namespace {
 
-/// The first line, without the "[mov @ 0x55d0]" or the URL in front.
-std::string firstComplaint(std::string_view errors) {
-    std::string_view line = trimmed(split(errors, '\n').front());
-    while (line.starts_with('[') && line.find("] ") != std::string_view::npos)
-        line.remove_prefix(line.find("] ") + 2);
-    if (line.starts_with("file:") && line.rfind(": ") != std::string_view::npos)
-        line.remove_prefix(line.rfind(": ") + 2);
-    return std::string(line.substr(0, 200));
+constexpr std::chrono::seconds patience(60);
+
+/// These open other files or devices, which a recording from a stranger must not choose.
+constexpr auto indirectFormats = std::to_array<std::string_view>(
+    {"hls", "applehttp", "dash", "webm_dash_manifest", "concat", "imf", "sdp", "rtp", "rtsp", "sap", "vobsub", "mlv",
+     "image2", "avisynth", "vapoursynth", "dvdvideo", "lavfi", "sbg"});
+
+/// The rest of those that the installed ffmpeg reads, with commas between them.
+std::string directFormats(const fs::path& subject) {
+    const std::string table = Command("ffprobe", subject).add({"-demuxers"}).ask();
+    std::vector<std::string> names;
+    for (const std::string_view row : split(table, '\n')) {
+        // Up to three flags, the name, and a description.
+        constexpr std::size_t flagsWidth = 4;
+        if (!row.starts_with(" D ") || row.size() <= flagsWidth)
+            continue;
+        const std::string_view name = split(split(trimmed(row.substr(flagsWidth)), ' ').front(), ',').front();
+        if (std::ranges::find(indirectFormats, name) == indirectFormats.end())
+            names.emplace_back(name);
+    }
+    return join(names, ",");
+}
+
+/// The errors in a log, without the "[mov @ 0x55d0] [error]" in front of each.
+std::vector<std::string> complaintsIn(std::string_view log) {
+    std::vector<std::string> complaints;
+    bool isError = true; // a message's later lines have no level
+    for (std::string_view line : split(log, '\n')) {
+        while (line.starts_with('[') && line.find("] ") != std::string_view::npos) {
+            isError = !line.starts_with("[info]") && !line.starts_with("[warning]");
+            line.remove_prefix(line.find("] ") + 2);
+        }
+        if (isError && !trimmed(line).empty())
+            complaints.emplace_back(trimmed(line));
+    }
+    return complaints;
+}
+
+std::string withoutUrl(std::string_view complaint) {
+    if (complaint.starts_with("file:") && complaint.rfind(": ") != std::string_view::npos)
+        complaint.remove_prefix(complaint.rfind(": ") + 2);
+    return std::string(complaint.substr(0, 200));
 }
 
 } // namespace
 
 Command::Command(const char* program, fs::path subject)
-    : subject_(std::move(subject)), arguments_{program, "-hide_banner", "-loglevel", "error"} {
+    : subject_(std::move(subject)), arguments_{program, "-hide_banner"} {
     if (arguments_.front() == "ffmpeg")
-        add({"-nostdin", "-y"});
+        add({"-loglevel", "repeat+level+info", "-nostats", "-nostdin", "-y"});
+    else
+        add({"-loglevel", "level+error"});
 }
 
 Command& Command::add(std::initializer_list<std::string> arguments) {
@@ -33,8 +71,8 @@ Command& Command::add(std::initializer_list<std::string> arguments) {
 }
 
 Command& Command::addRecording(const fs::path& file) {
-    return add({"-protocol_whitelist", "file", "-format_whitelist",
-                "mov,matroska,ogg,flac,wav,w64,aiff,caf,mp3,aac,amr,au,nistsphere", "-i", urlOf(file)});
+    static const std::string formats = directFormats(subject_);
+    return add({"-protocol_whitelist", "file", "-format_whitelist", formats, "-i", urlOf(file)});
 }
 
 Command& Command::addInput(const char* format, const fs::path& file) {
@@ -53,11 +91,12 @@ File& Command::start() {
     try {
         process_ = std::make_unique<Process>(arguments_);
     } catch (const std::system_error& error) {
-        const bool missing = error.code() == std::errc::no_such_file_or_directory;
-        throw FileError(subject_, "needs " + arguments_.front() + ", which " +
-                                      (missing ? "is not installed" : "cannot start (" + error.code().message() + ")") +
-                                      "; install ffmpeg with 'sudo apt install ffmpeg', 'brew install ffmpeg' or "
-                                      "'winget install ffmpeg'");
+        if (error.code() != std::errc::no_such_file_or_directory)
+            throw FileError(subject_, "needs " + arguments_.front() + ", which cannot start: " +
+                                          lowerCase(error.code().message()));
+        throw FileError(subject_, "needs " + arguments_.front() +
+                                      ", which is not installed; install ffmpeg with 'sudo apt install ffmpeg', "
+                                      "'brew install ffmpeg' or 'winget install ffmpeg'");
     }
     return process_->output();
 }
@@ -66,18 +105,34 @@ std::string Command::finish(std::string_view failure, std::string_view advice) {
     const bool succeeded = process_->wait();
     if (interrupted())
         throw Cancelled(subject_);
-    const std::string& errors = process_->errors();
+    const std::vector<std::string> complaints = complaintsIn(process_->errors());
+    const auto mentions = [&](const std::string& words) {
+        return std::ranges::any_of(complaints, [&](auto& line) { return line.find(words) != std::string::npos; });
+    };
     for (const auto cause : {std::errc::no_space_on_device, std::errc::file_too_large})
-        if (const auto code = std::make_error_code(cause); errors.find(code.message()) != std::string::npos)
+        if (const auto code = std::make_error_code(cause); mentions(code.message()))
             throw FileError(subject_, "written", code);
+    if (mentions(std::make_error_code(std::errc::not_enough_memory).message()) && !succeeded)
+        throw FileError(subject_, causeOf(std::bad_alloc()));
+
+    const std::string complaint = complaints.empty() ? "" : withoutUrl(complaints.front());
+    // ffmpeg catches a request to terminate, and then ends without a complaint.
+    if (process_->fatalSignal() != 0 || (!succeeded && complaint.empty()))
+        throw FileError(subject_, arguments_.front() + " was stopped" +
+                                      (process_->fatalSignal() != 0 ? " by signal " + std::to_string(process_->fatalSignal()) : "") +
+                                      " before it had finished; check that memory is not short, and try again");
+    if (mentions("error while loading shared libraries"))
+        throw FileError(subject_, "needs " + arguments_.front() + ", which cannot start: " + complaint);
     // Some versions report success after failing to write the end of a file.
-    const bool unfinished =
-        errors.find("Error writing trailer") != std::string::npos || errors.find("Error closing") != std::string::npos;
-    std::string complaint = firstComplaint(errors);
-    if (!succeeded || unfinished)
-        throw FileError(subject_, std::string(failure) + " (" + (complaint.empty() ? "it was stopped" : complaint) +
-                                      "); " + std::string(advice));
+    if (!succeeded || mentions("Error writing trailer") || mentions("Error closing"))
+        throw FfmpegRefusal(subject_, std::string(failure) + " (" + complaint + "); " + std::string(advice));
     return complaint;
+}
+
+bool Command::sawFormatChange() const {
+    const std::string& log = process_->errors();
+    return log.find(" frame changed from rate") != std::string::npos ||
+           log.find("because audio parameters changed") != std::string::npos;
 }
 
 void Command::run(const std::function<void(std::string_view)>& consume, std::string_view failure,
@@ -89,10 +144,14 @@ void Command::run(const std::function<void(std::string_view)>& consume, std::str
     finish(failure, advice);
 }
 
-std::string Command::read() {
-    std::string output;
-    run([&](std::string_view more) { output += more; }, ffmpegCannotRead, ffmpegReadingAdvice);
-    return output;
+std::string Command::ask() {
+    start();
+    const std::optional<std::string> answer = process_->outputWithin(patience);
+    if (!answer)
+        throw FileError(subject_, arguments_.front() + " did not answer in " + std::to_string(patience.count()) +
+                                      " s; check the disk, and that ffmpeg works");
+    finish(ffmpegCannotRead, ffmpegReadingAdvice);
+    return *answer;
 }
 
 } // namespace lull

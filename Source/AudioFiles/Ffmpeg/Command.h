@@ -1,11 +1,18 @@
 #pragma once
 
+#include "Base/FileError.h"
 #include "Base/Platform/Platform.h"
 
 #include <functional>
 #include <memory>
 
 namespace lull {
+
+/// ffmpeg ran, and could not do it. Any other FileError from a Command says nothing about the file.
+class FfmpegRefusal : public FileError {
+public:
+    using FileError::FileError;
+};
 
 /// A run of ffmpeg or ffprobe on behalf of one of the user's files, which its errors name.
 class Command {
@@ -21,13 +28,15 @@ public:
 
     /// Returns its standard output. Throws FileError, saying how to install it, if it is missing.
     File& start();
-    /// Waits for it, and throws FileError, with `advice`, if it failed. Returns its first complaint, if any.
+    /// Waits for it, and throws, with `advice`, if it failed. Returns its first complaint, if any.
     std::string finish(std::string_view failure, std::string_view advice);
+    /// After finish(): whether it had to convert a stream whose rate or channels changed.
+    [[nodiscard]] bool sawFormatChange() const;
 
     /// Runs it, showing `consume` each piece of its output.
     void run(const std::function<void(std::string_view)>& consume, std::string_view failure, std::string_view advice);
-    /// Runs it to read from the subject, and returns its output.
-    std::string read();
+    /// Runs it for an answer that takes only a moment to find.
+    std::string ask();
 
     static std::string urlOf(const std::filesystem::path& file);
 

@@ -57,6 +57,9 @@ public:
         if (const std::string complaint = command_.finish(ffmpegCannotRead, ffmpegReadingAdvice); !complaint.empty())
             warnings.push_back("the file is damaged or cut short (" + printable(complaint) +
                                "), and what is there was cleaned");
+        if (command_.sawFormatChange())
+            warnings.emplace_back("its rate or channels change part of the way through, and all of it was converted to "
+                                  "those of its start");
         return 0;
     }
 
@@ -87,7 +90,7 @@ Tags readTagsWithFfmpeg(const Probe& probe, int sampleRate) {
         command.addRecording(probe.file).add({"-map", streamOf(cover), "-c", "copy", "-f", "image2pipe", "pipe:1"});
         Picture& picture = tags.pictures.emplace_back();
         picture.mimeType = "image/" + (cover.codec == "mjpeg" ? "jpeg" : cover.codec);
-        picture.data = command.read();
+        picture.data = command.ask();
     }
     return tags;
 }

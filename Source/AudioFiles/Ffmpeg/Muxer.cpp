@@ -4,6 +4,7 @@
 #include "Source/AudioFiles/Chunks/FormatChunks.h"
 #include "Source/AudioFiles/Chunks/PcmSink.h"
 #include "Source/AudioFiles/Ffmpeg/Command.h"
+#include "Source/AudioFiles/Ffmpeg/Losses.h"
 #include "Source/AudioFiles/Metadata/LoudnessTags.h"
 #include "Source/AudioFiles/OutputFormat.h"
 
@@ -46,13 +47,27 @@ std::string escaped(std::string_view text) {
     return result.ends_with('\\') ? result + ' ' : result;
 }
 
-/// The fields and markers in ffmpeg's metadata format.
-std::string metadataFile(const Tags& tags, const AudioFormat& format) {
+/// ffmpeg keeps one value for each name.
+std::vector<Field> joinedByName(const std::vector<Field>& fields) {
+    std::vector<Field> joined;
+    for (const Field& field : fields) {
+        if (const auto same = std::ranges::find(joined, field.name, &Field::name); same != joined.end())
+            same->value += "; " + field.value;
+        else
+            joined.push_back(field);
+    }
+    return joined;
+}
+
+/// The fields and markers in ffmpeg's metadata format. An MP4's first chapter starts at 0, and so needs a lead-in.
+std::string metadataFile(const Tags& tags, const AudioFormat& format, bool needsLeadIn) {
     std::string text = ";FFMETADATA1\n";
-    for (const auto& [name, value] : tags.fields)
+    for (const auto& [name, value] : joinedByName(tags.fields))
         text += escaped(ffmpegName(name)) + "=" + escaped(value) + "\n";
     std::vector<Marker> markers = tags.markers;
     std::ranges::sort(markers, {}, &Marker::frame);
+    if (needsLeadIn && !markers.empty() && markers.front().frame > 0)
+        markers.insert(markers.begin(), Marker());
     for (std::size_t i = 0; i < markers.size(); ++i) {
         const std::int64_t start = markers[i].frame;
         const std::int64_t end = i + 1 < markers.size() ? markers[i + 1].frame : format.frames.value_or(start);
@@ -66,10 +81,45 @@ std::string metadataFile(const Tags& tags, const AudioFormat& format) {
 
 Muxer::Muxer(TemporaryFile& output, FileType type, const Probe* original)
     : output_(output), type_(type), original_(original != nullptr && original->hasTimeline() ? original : nullptr) {
-    if (original_ != nullptr)
+    if (original_ != nullptr) {
         audioTracks_ = original_->tracksOf("audio");
-    else // find out that ffmpeg is missing before the work, not after
-        Command("ffmpeg", output_.file().name()).add({"-version"}).read();
+        chooseCopies();
+    } else { // find out that ffmpeg is missing before the work, not after
+        Command("ffmpeg", output_.file().name()).add({"-version"}).ask();
+    }
+}
+
+/// Only ffmpeg knows which codecs each container takes, so it is given a moment of the track to copy.
+bool Muxer::takesCopyOf(const Track& track) const {
+    const TemporaryFile trial(output_.target());
+    Command command("ffmpeg", output_.file().name());
+    command.add({"-fflags", "+genpts"}).addRecording(original_->file);
+    command.add({"-map", "0:" + std::to_string(track.index), "-c", "copy", "-t", "0.2", "-strict", "unofficial"});
+    try {
+        command.addOutput(muxerOf(type_), trial.path()).ask();
+        return true;
+    } catch (const FfmpegRefusal&) {
+        return false;
+    }
+}
+
+void Muxer::chooseCopies() {
+    for (const Track& track : original_->tracks) {
+        const bool isPicture = track.kind == "video" && type_ != FileType::m4a;
+        bool fits = track.kind == "attachment" ? type_ == FileType::matroska
+                                               : (isPicture || track.kind == "subtitle") && takesCopyOf(track);
+        // Browsers record H.264 into files that they call WebM, which are Matroska.
+        if (isPicture && !fits && type_ == FileType::webm && typeOfName(original_->file) == FileType::webm) {
+            type_ = FileType::matroska;
+            fits = takesCopyOf(track);
+        }
+        if (fits)
+            copied_.push_back(track.index);
+        else if (isPicture)
+            throw FileError(output_.file().name(),
+                            nameOf(type_) + " cannot hold the " + track.codec + " picture as it is; write " +
+                                (type_ == FileType::matroska ? "MOV" : "MKV") + ", or WAV for the sound alone");
+    }
 }
 
 bool Muxer::losesEncoderDelay() const noexcept {
@@ -148,32 +198,22 @@ void Muxer::encodeAudio(Command& command, std::size_t number, const std::string&
     }
 }
 
-bool Muxer::canCopy(const Track& track) const {
-    const bool sameFamily = isMatroska() == (original_->container == "matroska");
-    if (track.kind == "video")
-        return type_ != FileType::m4a;
-    if (track.kind == "subtitle")
-        return sameFamily && (type_ != FileType::webm || track.codec == "webvtt");
-    return track.kind == "attachment" && type_ == FileType::matroska;
-}
-
 void Muxer::clearLoudnessTags(Command& command, const std::string& option) const {
     if (dropsLoudnessTags_)
         for (const std::string name : loudnessFields)
             command.add({option, name + "="});
 }
 
-/// Returns how many streams the output then has.
-int Muxer::mapTracks(Command& command, std::vector<std::string>& lost) const {
+std::vector<Track> Muxer::mapTracks(Command& command, std::vector<std::string>& lost) const {
     if (original_ == nullptr) {
         encodeAudio(command, 0, "0");
-        return 1;
+        return {Track()};
     }
-    int count = 0;
+    std::vector<Track> kept;
     std::size_t nextAudio = 0;
     const std::string input = std::to_string(audio_.size());
     for (const Track& track : original_->tracks) {
-        const std::string stream = std::to_string(count);
+        const std::string stream = std::to_string(kept.size());
         const bool isAudio = track.kind == "audio";
         const std::size_t number = isAudio ? nextAudio++ : audioTracks_.size();
         if (std::ranges::find(omitted_, number) != omitted_.end())
@@ -181,7 +221,7 @@ int Muxer::mapTracks(Command& command, std::vector<std::string>& lost) const {
         if (const auto added = std::ranges::find(audio_, number, &Audio::track); added != audio_.end()) {
             encodeAudio(command, static_cast<std::size_t>(added - audio_.begin()), stream);
             clearLoudnessTags(command, "-metadata:s:" + stream);
-        } else if (isAudio || canCopy(track)) {
+        } else if (isAudio || std::ranges::find(copied_, track.index) != copied_.end()) {
             command.add({"-map", input + ":" + std::to_string(track.index), "-c:" + stream, "copy"});
         } else {
             if (const std::string name = describeLost(track); !name.empty())
@@ -190,9 +230,11 @@ int Muxer::mapTracks(Command& command, std::vector<std::string>& lost) const {
         }
         command.add({"-map_metadata:s:" + stream, input + ":s:" + std::to_string(track.index), "-disposition:" + stream,
                      track.disposition});
-        ++count;
+        if (!track.name.empty())
+            command.add({"-metadata:s:" + stream, "title=" + track.name});
+        kept.push_back(track);
     }
-    return count;
+    return kept;
 }
 
 void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::function<void()>& keepGoing) {
@@ -205,9 +247,9 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
         command.addInput("wav", audio_[i].file);
     }
     if (original_ != nullptr)
-        command.addRecording(original_->file);
+        command.add({"-fflags", "+genpts"}).addRecording(original_->file);
     else
-        command.addInput("ffmetadata", store(metadataFile(tags, audio_.front().format)));
+        command.addInput("ffmetadata", store(metadataFile(tags, audio_.front().format, !isMatroska())));
 
     std::vector<const Picture*> covers;
     for (const Picture& picture : tags.pictures)
@@ -219,7 +261,8 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
         for (const Picture* cover : covers)
             command.addInput(isPng(cover) ? "png_pipe" : "jpeg_pipe", store(cover->data));
 
-    int streams = mapTracks(command, lost);
+    const std::vector<Track> kept = mapTracks(command, lost);
+    std::size_t streams = kept.size();
     for (std::size_t i = 0; i < covers.size(); ++i) {
         const std::string stream = std::to_string(streams++);
         const std::string kind = isPng(covers[i]) ? "png" : "jpeg";
@@ -234,8 +277,9 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
     const std::string described = std::to_string(audio_.size());
     command.add({"-map_metadata", described, "-map_chapters", described, "-fflags", "+bitexact"});
     clearLoudnessTags(command, "-metadata");
-    for (const auto& [name, value] : tags.fields)
-        if (original_ == nullptr && value.ends_with('\\')) // see escaped()
+    for (const auto& [name, value] : joinedByName(tags.fields))
+        if (original_ == nullptr ? value.ends_with('\\') // see escaped()
+                                 : std::ranges::count(tags.fields, name, &Field::name) > 1)
             command.add({"-metadata", ffmpegName(name) + "=" + value});
     if (!isMatroska()) {
         // Phones name their tags as in com.apple.quicktime.make. The way to store those has no place for cover art.
@@ -244,18 +288,21 @@ void Muxer::finish(const Tags& tags, std::vector<std::string>& lost, const std::
         command.add({"-movflags", fromPhone && covers.empty() ? "+faststart+use_metadata_tags" : "+faststart"});
         command.add({"-strict", "unofficial"}); // or it drops a phone's Dolby Vision
     }
+    if (original_ != nullptr && !original_->isWritable()) // a broadcast's clock starts anywhere
+        command.add({"-output_ts_offset", fixed(-original_->startSeconds, 6)});
     command.addOutput(muxerOf(type_), output_.path());
     command.run([&](std::string_view) { keepGoing(); }, "cannot be written by ffmpeg",
-                "choose the input's own format, or MKV, which holds any picture");
+                "write another format, such as WAV");
     const Probe made = probe(output_.path(), output_.file().name());
-    requireWhole(made);
-    noteMissing(tags, made, lost);
+    const Extents extents = measureTracks(made.file, output_.file().name());
+    requireWhole(made, extents);
+    noteLost(missingFrom(made, tags, audio_.front().format.sampleRate), lost);
+    noteChangedTracks(kept, made, extents, lost);
 }
 
 /// ffmpeg's word is not enough: it has reported success after failed writes.
-void Muxer::requireWhole(const Probe& made) const {
+void Muxer::requireWhole(const Probe& made, const Extents& extents) const {
     constexpr double longestPacketSeconds = 1.2;
-    auto extents = measureTracks(made.file, output_.file().name());
     const std::vector<Track> tracks = made.tracksOf("audio");
     for (std::size_t i = 0; i < audio_.size(); ++i) {
         const AudioFormat& format = audio_[i].format;
@@ -263,26 +310,11 @@ void Muxer::requireWhole(const Probe& made) const {
             static_cast<double>(std::filesystem::file_size(audio_[i].file)) / format.frameBytes() / format.sampleRate;
         const auto omittedBefore = std::ranges::count_if(omitted_, [&](auto track) { return track < audio_[i].track; });
         const std::size_t place = keepsTracks() ? audio_[i].track - static_cast<std::size_t>(omittedBefore) : 0;
-        if (place >= tracks.size() || extents[tracks[place].index].seconds < seconds - longestPacketSeconds)
+        const auto extent = place < tracks.size() ? extents.find(tracks[place].index) : extents.end();
+        if (place >= tracks.size() || (extent == extents.end() ? 0 : extent->second.seconds) < seconds - longestPacketSeconds)
             throw FileError(output_.file().name(),
                             "cannot be written: ffmpeg left it unfinished; check the disk, and try again");
     }
-}
-
-/// ffmpeg drops what does not fit without a word, so look at what it made.
-void Muxer::noteMissing(const Tags& tags, const Probe& made, std::vector<std::string>& lost) const {
-    Tags missing = tags;
-    if (!tags.fields.empty() || !tags.pictures.empty() || !tags.markers.empty()) {
-        std::erase_if(missing.fields, [&](const Field& field) {
-            return field.name == "ENCODING" ||
-                   std::ranges::find(made.fields, field.name, &Field::name) != made.fields.end();
-        });
-        if (made.tracksOf("cover").size() >= tags.pictures.size())
-            missing.pictures.clear();
-        if (made.chapters.size() >= tags.markers.size())
-            missing.markers.clear();
-    }
-    noteLost(missing, lost);
 }
 
 } // namespace lull

@@ -13,7 +13,8 @@ class Command;
 /// The audio waits in temporary files beside the output until every track is done.
 class Muxer {
 public:
-    /// `original` is the input as ffprobe sees it, or null if it is a plain audio file.
+    /// `original` is the input as ffprobe sees it, or null if it is a plain audio file. Throws FileError if the type
+    /// cannot hold its picture.
     Muxer(TemporaryFile& output, FileType type, const Probe* original);
 
     /// Whether the output has the original's tracks. If not, it has one audio track, which must be added.
@@ -23,7 +24,7 @@ public:
     std::unique_ptr<Sink> addAudio(std::size_t track, AudioFormat& format, Warnings& warnings);
     /// An audio track that is neither replaced nor omitted is copied.
     void omitAudio(std::size_t track) { omitted_.push_back(track); }
-    [[nodiscard]] bool canCopyAudio(std::size_t track) const { return canStore(audioTracks_[track].codec); }
+    [[nodiscard]] bool canCopyAudio(std::size_t track) const { return takesCopyOf(audioTracks_[track]); }
     /// For audio whose level has changed.
     void dropLoudnessTags() noexcept { dropsLoudnessTags_ = true; }
 
@@ -44,18 +45,21 @@ private:
     [[nodiscard]] double startTime(std::size_t number) const;
     [[nodiscard]] bool canStore(const std::string& codec) const;
     [[nodiscard]] std::string defaultCodec(const AudioFormat& format) const;
-    [[nodiscard]] bool canCopy(const Track& track) const;
+    [[nodiscard]] bool takesCopyOf(const Track& track) const;
+    void chooseCopies();
     std::filesystem::path store(std::string_view bytes);
     void encodeAudio(Command& command, std::size_t number, const std::string& stream) const;
-    int mapTracks(Command& command, std::vector<std::string>& lost) const;
+    /// Returns the original's tracks that the output then has, in order.
+    std::vector<Track> mapTracks(Command& command, std::vector<std::string>& lost) const;
     void clearLoudnessTags(Command& command, const std::string& option) const;
-    void requireWhole(const Probe& made) const;
-    void noteMissing(const Tags& tags, const Probe& made, std::vector<std::string>& lost) const;
+    void requireWhole(const Probe& made, const Extents& extents) const;
 
     TemporaryFile& output_;
     FileType type_;
     const Probe* original_;
     std::vector<Track> audioTracks_;
+    /// The indexes of the other tracks that are kept.
+    std::vector<int> copied_;
     std::vector<Audio> audio_;
     std::vector<std::size_t> omitted_;
     bool dropsLoudnessTags_ = false;

@@ -2,6 +2,7 @@
 
 #include "Base/StoredFields.h"
 #include "Source/AudioFiles/Ffmpeg/Command.h"
+#include "Source/AudioFiles/Ffmpeg/Mp4Tags.h"
 
 #include <array>
 
@@ -63,8 +64,13 @@ Track parseTrack(const Json& stream, const Json& format) {
     track.lossy =
         !track.codec.starts_with("pcm_") && std::ranges::find(losslessCodecs, track.codec) == losslessCodecs.end();
     track.samples = samplesOf(track, text(stream, "sample_fmt"), number(stream, "bits_per_raw_sample"));
+    track.sampleRate = static_cast<int>(number(stream, "sample_rate"));
     track.bitRate = static_cast<int>(number(stream, "bit_rate"));
     track.seconds = number(number(stream, "duration") > 0 ? stream : format, "duration");
+    track.isTrimmable = text(format, "format_name").starts_with("mov,");
+    for (const auto& [name, value] : fieldsOf(stream))
+        if (name == "TITLE" || name == "NAME")
+            track.name = value;
     return track;
 }
 
@@ -86,21 +92,27 @@ std::string describeLost(const Track& track) {
 Probe probe(const std::filesystem::path& file, const std::filesystem::path& subject) {
     Command command("ffprobe", subject);
     command.add({"-show_format", "-show_streams", "-show_chapters", "-of", "json"}).addRecording(file);
-    const Json found = Json::parse(command.read(), nullptr, false);
+    const Json found = Json::parse(command.ask(), nullptr, false);
     const Json& format = child(found, "format");
     const std::string names = text(format, "format_name");
     Probe result;
     result.file = file;
     result.container = split(names, ',').front();
+    result.certainty = static_cast<int>(number(format, "probe_score"));
+    result.startSeconds = number(format, "start_time");
     result.fields = fieldsOf(format);
     for (const Json& stream : child(found, "streams")) {
-        if (result.container == "ogg" && result.tracks.empty())
-            result.fields = fieldsOf(stream);
         result.tracks.push_back(parseTrack(stream, format));
+        if (result.container == "ogg" && result.tracks.size() == 1) { // its first stream's tags are the file's
+            result.fields = fieldsOf(stream);
+            result.tracks.front().name.clear();
+        }
         result.knowsEncoderDelay = result.knowsEncoderDelay || stream.contains("initial_padding");
     }
     for (const Json& chapter : child(found, "chapters"))
         result.chapters.push_back({number(chapter, "start_time"), text(child(chapter, "tags"), "title")});
+    if (result.container == "mov")
+        addMp4Tags(result);
     return result;
 }
 
@@ -108,18 +120,19 @@ double firstSampleTime(const Probe& probe, const Track& track) {
     Command command("ffprobe", probe.file);
     command.add({"-select_streams", std::to_string(track.index), "-show_entries", "frame=best_effort_timestamp_time",
                  "-read_intervals", "%+#64", "-of", "json"});
-    const Json found = Json::parse(command.addRecording(probe.file).read(), nullptr, false);
+    const Json found = Json::parse(command.addRecording(probe.file).ask(), nullptr, false);
     const Json& frames = child(found, "frames");
     return frames.empty() ? 0 : number(frames.front(), "best_effort_timestamp_time");
 }
 
-std::map<int, Extent> measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,
+Extents measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,
                                     const char* interval) {
     Command command("ffprobe", subject);
     command.add({"-show_entries", "packet=stream_index,pts_time,size,flags", "-read_intervals", interval, "-of",
                  "csv=print_section=0"});
-    const std::string packets = command.addRecording(file).read();
-    std::map<int, Extent> extents;
+    std::string packets;
+    command.addRecording(file).run([&](std::string_view more) { packets += more; }, ffmpegCannotRead, ffmpegReadingAdvice);
+    Extents extents;
     std::map<int, double> starts;
     for (const std::string_view line : split(packets, '\n')) {
         const auto columns = split(trimmed(line), ',');

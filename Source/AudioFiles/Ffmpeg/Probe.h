@@ -15,10 +15,15 @@ struct Track {
     std::string codecTag;
     /// In the form that ffmpeg's -disposition takes.
     std::string disposition;
+    int sampleRate = 0;
     SampleFormat samples;
     bool lossy = false;
     int bitRate = 0;
     double seconds = 0;
+    /// Whether `seconds` leaves out what an edit list hides.
+    bool isTrimmable = false;
+    /// What an editor shows for it, if anything.
+    std::string name;
 };
 
 struct Chapter {
@@ -30,6 +35,9 @@ struct Probe {
     std::filesystem::path file;
     /// ffmpeg's name for the container's family: "mov", "matroska", "ogg".
     std::string container;
+    /// How sure ffmpeg is of that, up to 100.
+    int certainty = 0;
+    double startSeconds = 0;
     std::vector<Track> tracks;
     std::vector<Field> fields;
     std::vector<Chapter> chapters;
@@ -38,7 +46,8 @@ struct Probe {
 
     [[nodiscard]] std::vector<Track> tracksOf(std::string_view kind) const;
     /// Whether its tracks are placed by timestamps, and not just played from the start.
-    [[nodiscard]] bool hasTimeline() const { return container == "mov" || container == "matroska"; }
+    [[nodiscard]] bool hasTimeline() const { return isWritable() || !tracksOf("video").empty(); }
+    [[nodiscard]] bool isWritable() const { return container == "mov" || container == "matroska"; }
 };
 
 /// What to call a track that is left out. Empty for audio, and for those whose content travels as tags.
@@ -56,8 +65,11 @@ struct Extent {
     double bytes = 0;
 };
 
-/// By track index. `interval` is as for ffprobe's -read_intervals. Errors name `subject`.
-std::map<int, Extent> measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,
+/// By track index.
+using Extents = std::map<int, Extent>;
+
+/// `interval` is as for ffprobe's -read_intervals. Errors name `subject`.
+Extents measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,
                                     const char* interval = "%");
 
 /// For a track that states none.

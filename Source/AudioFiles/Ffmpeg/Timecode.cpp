@@ -63,7 +63,7 @@ void addTimeReference(const Probe& probe, const Track& audio, int sampleRate, Me
         return;
     Command command("ffprobe", probe.file);
     command.add({"-show_entries", "stream=index,r_frame_rate,avg_frame_rate,start_time:stream_tags:format_tags"});
-    const Json report = Json::parse(command.add({"-of", "json"}).addRecording(probe.file).read(), nullptr, false);
+    const Json report = Json::parse(command.add({"-of", "json"}).addRecording(probe.file).ask(), nullptr, false);
 
     std::string timecode = timecodeIn(child(report, "format"));
     double frameRate = 0;

@@ -2,6 +2,7 @@
 
 #include "Base/Text.h"
 #include "Source/AudioFiles/Bytes.h"
+#include "Source/AudioFiles/Metadata/TagBlocks.h"
 
 #include <array>
 #include <map>
@@ -109,6 +110,10 @@ void readId3v1(std::string_view tag, Tags& tags) {
     ByteReader fields(slice(tag, 3), Endian::big);
     for (const std::string_view name : {"TITLE", "ARTIST", "ALBUM", "DATE", "COMMENT"})
         addField(tags, name, &Names::field, trimmed(untilNul(fields.take(name == "DATE" ? 4 : 30))));
+    // In version 1.1 the comment's last byte is the track.
+    if (const int track = ByteReader(slice(tag, 125), Endian::big).u16(); track > 0 && track < 256)
+        addField(tags, "TRACKNUMBER", &Names::field, std::to_string(track));
+    addField(tags, "GENRE", &Names::field, id3v1Genre(fields.u8()));
 }
 
 void writeWave(Tags& tags, std::vector<Chunk>& chunks) {

@@ -5,7 +5,7 @@
 #include "Source/AudioFiles/Metadata/ChunkTags.h"
 #include "Source/AudioFiles/Metadata/TagBlocks.h"
 
-#include <set>
+#include <map>
 
 namespace lull {
 
@@ -52,14 +52,22 @@ bool passesUnchanged(const Chunk& chunk, FileType source, FileType target) {
     return familyOf(source) == familyOf(target) && (!hasWave64Name || target == FileType::wave64);
 }
 
-/// Adds the fields that have not been named yet, since files often hold the same tags twice.
+bool agrees(std::string_view whole, std::string_view copy) {
+    return whole.substr(0, 1000).find(copy.substr(0, 100)) != std::string_view::npos;
+}
+
+/// Files often hold the same tags twice, and then the later ones may be cut short. They add only new names.
 void merge(Tags& tags, Tags more) {
-    std::set<std::string> named;
+    std::multimap<std::string, std::string> known;
     for (const Field& field : tags.fields)
-        named.insert(field.name);
-    for (Field& field : more.fields)
-        if (!named.contains(field.name))
+        known.emplace(field.name, field.value);
+    for (Field& field : more.fields) {
+        const auto [first, last] = known.equal_range(field.name);
+        if (first == last)
             tags.fields.push_back(std::move(field));
+        else if (isUtf8(field.value) && std::none_of(first, last, [&](auto& same) { return agrees(same.second, field.value); }))
+            tags.others.push_back("a second value of the tag " + field.name);
+    }
     std::ranges::move(more.pictures, std::back_inserter(tags.pictures));
     std::ranges::move(more.markers, std::back_inserter(tags.markers));
     std::ranges::move(more.others, std::back_inserter(tags.others));

@@ -6,6 +6,7 @@
 #include <attachedpictureframe.h>
 #include <commentsframe.h>
 #include <flacpicture.h>
+#include <id3v1genres.h>
 #include <id3v2header.h>
 #include <id3v2tag.h>
 #include <textidentificationframe.h>
@@ -106,7 +107,7 @@ std::string id3Tag(const Tags& tags, std::string_view base) {
     const TagLib::PropertyMap present = tag.properties();
     TagLib::PropertyMap properties = present;
     for (const auto& [name, value] : tags.fields)
-        if (!present.contains(toText(name)))
+        if (!present.contains(toText(name)) || present[toText(name)].toString().find(toText(value)) < 0)
             properties.insert(toText(name), TagLib::StringList(toText(value)));
     tag.setProperties(properties);
     for (const Picture& picture : tags.pictures) {
@@ -137,6 +138,10 @@ bool dropId3Loudness(std::string& tag) {
     if (!untrue.empty())
         tag = fromBytes(parsed.render());
     return !untrue.empty();
+}
+
+std::string id3v1Genre(int number) {
+    return TagLib::ID3v1::genre(number).to8Bit(true);
 }
 
 void readComments(std::string_view block, Tags& tags) {

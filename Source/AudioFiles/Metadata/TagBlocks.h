@@ -11,6 +11,8 @@ void readId3(std::string_view tag, Tags& tags);
 std::string id3Tag(const Tags& tags, std::string_view base = {});
 /// Takes out the frames that state the loudness, and returns whether there were any.
 bool dropId3Loudness(std::string& tag);
+/// Empty for a number that stands for none.
+std::string id3v1Genre(int number);
 
 void readComments(std::string_view block, Tags& tags);
 /// Adds to `lost` the fields whose names it cannot store.

@@ -1,6 +1,7 @@
 #include "Source/Cli/Model/Command.h"
 
 #include "Base/Text.h"
+#include "Source/Cli/Model/BandSummary.h"
 #include "Source/Cli/Model/Dot.h"
 #include "Source/Cli/Model/Run.h"
 #include "Source/Cli/Model/Summary.h"
@@ -60,6 +61,12 @@ std::string runModel(const std::vector<std::string>& words) {
     declareRun(*app.add_subcommand("run", "Run it, and write each output as NAME.npy"), request);
     if (const auto help = app.read(words))
         return *help;
+    if (const auto model = openIfBandModel(request.file)) {
+        if (app.got_subcommand("run") || request.style == ModelRequest::Style::dot || !request.inputs.empty())
+            throw UsageError(utf8(request.file) + ": is a band model, which has no graph to run, draw or shape; "
+                                                  "clean a recording with it through --model");
+        return request.style == ModelRequest::Style::json ? summariseAsJson(*model) : summarise(*model);
+    }
     const graph::NetworkFile file(request.file, request.weights);
     if (app.got_subcommand("run"))
         return runNetwork(file, request);

@@ -1,6 +1,6 @@
 #include "Source/Cli/Model/Summary.h"
 
-#include "Base/Text.h"
+#include "Source/Cli/Model/Table.h"
 
 #include <nlohmann/json.hpp>
 
@@ -16,23 +16,6 @@ using Json = nlohmann::ordered_json;
 const char* formatName(Format format) {
     return std::array{"espresso", "mil", "onnx-json", "offsets"}.at(std::size_t(format));
 }
-
-class Table {
-public:
-    /// The label stands only beside the first line.
-    void add(std::string label, const std::vector<std::string>& lines) {
-        constexpr std::size_t labelWidth = 17;
-        for (const std::string& line : lines) {
-            label.resize(labelWidth, ' ');
-            text_.append(std::exchange(label, "")).append(printable(line)).append("\n");
-        }
-    }
-
-    [[nodiscard]] const std::string& text() const noexcept { return text_; }
-
-private:
-    std::string text_;
-};
 
 std::vector<std::string> withShapes(const Facts& facts, std::vector<std::string> names) {
     for (std::string& name : names)
