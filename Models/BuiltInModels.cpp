@@ -33,7 +33,9 @@ Shelf& shelf() {
 std::shared_ptr<const Model> loadEmbedded(std::size_t index) {
     using namespace embedded;
     const std::array<std::array<std::string_view, 3>, builtInModelNames.size()> files{
-        {{studioCard(), {}, studioWeights()}, {liveCard(), {}, liveWeights()}, {aid8Card(), aid8Graph(), aid8Weights()}}};
+        {{studioCard(), {}, studioWeights()},
+         {liveCard(), {}, liveWeights()},
+         {aid8Card(), aid8Graph(), aid8Weights()}}};
     const auto [card, graph, weights] = files.at(index);
     return loadModel({"the built-in card", card}, {"the built-in graph", graph}, {"the built-in weights", weights});
 }

@@ -21,7 +21,8 @@ std::shared_ptr<const Model> loadModel(const std::filesystem::path& card) {
     const Card named = within(utf8(card), [&] { return readCard(cardText); });
     const std::filesystem::path graph = card.parent_path() / pathFromUtf8(named.graphFile);
     const std::filesystem::path weights = card.parent_path() / pathFromUtf8(named.weightsFile);
-    const std::string graphText = named.architecture == Architecture::tcn ? readModelFile(graph, limits::graphBytes) : "";
+    const std::string graphText =
+        named.architecture == Architecture::tcn ? readModelFile(graph, limits::graphBytes) : "";
     const std::string weightBytes = readModelFile(weights, limits::weightsBytes);
     return loadModel({utf8(card), cardText}, {utf8(graph), graphText}, {utf8(weights), weightBytes});
 }

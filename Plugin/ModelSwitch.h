@@ -3,12 +3,19 @@
 #include "Engine/Stream.h"
 #include "Models/BuiltInModels.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <optional>
 #include <vector>
 
 namespace lull::plugin {
+
+/// The position in builtInModelNames, or that of the default.
+inline std::size_t modelNamed(std::string_view name) {
+    const auto found = std::ranges::find(builtInModelNames, name);
+    return found == builtInModelNames.end() ? 0 : static_cast<std::size_t>(found - builtInModelNames.begin());
+}
 
 /// Runs one of the built-in models, and moves to another without a gap or a click. A model's stream is built when it
 /// is first chosen and then kept, so the audio thread has nothing to make or free.

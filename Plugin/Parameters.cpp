@@ -37,8 +37,8 @@ juce::AudioParameterFloat& addReduction(juce::AudioProcessor& owner) {
             .withStringFromValueFunction([](float decibels, int) { return juce::String(decibels, 1); })
             .withValueFromStringFunction(
                 [](const juce::String& text) { return parseReduction(text).value_or(defaultReductionDb); });
-    return add<juce::AudioParameterFloat>(owner, {id::reduction, firstRelease}, "Reduction", reductionRange(), defaultReductionDb,
-                                          attributes);
+    return add<juce::AudioParameterFloat>(owner, {id::reduction, firstRelease}, "Reduction", reductionRange(),
+                                          defaultReductionDb, attributes);
 }
 
 juce::AudioParameterFloat& addDereverb(juce::AudioProcessor& owner) {
@@ -74,8 +74,8 @@ std::optional<float> parseDereverb(const juce::String& text) {
 }
 
 Parameters::Parameters(juce::AudioProcessor& owner)
-    : reduction(addReduction(owner)),
-      noiseOnly(add<juce::AudioParameterBool>(owner, {id::noiseOnly, firstRelease}, "Noise only", Settings().noiseOnly)),
+    : reduction(addReduction(owner)), noiseOnly(add<juce::AudioParameterBool>(owner, {id::noiseOnly, firstRelease},
+                                                                              "Noise only", Settings().noiseOnly)),
       bypass(add<juce::AudioParameterBool>(owner, {id::bypass, firstRelease}, "Bypass", Settings().bypass)),
       link(add<juce::AudioParameterBool>(owner, {id::link, firstRelease}, "Link", Settings().link)),
       economy(add<juce::AudioParameterBool>(owner, {id::economy, firstRelease}, "Economy", Settings().economy)),

@@ -7,12 +7,6 @@ bool isSupported(int sampleRate) {
     return sampleRate >= minSampleRate && sampleRate <= maxSampleRate;
 }
 
-/// The position in builtInModelNames, or that of the default.
-std::size_t modelNamed(std::string_view name) {
-    const auto found = std::ranges::find(builtInModelNames, name);
-    return found == builtInModelNames.end() ? 0 : static_cast<std::size_t>(found - builtInModelNames.begin());
-}
-
 } // namespace
 
 Processor::Processor()

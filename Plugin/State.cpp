@@ -40,7 +40,7 @@ State fromJson(const nlohmann::json& document) {
                          .bypass = stored::flag(parameters, id::bypass, defaults.bypass),
                          .link = stored::flag(parameters, id::link, defaults.link),
                          .economy = stored::flag(parameters, id::economy, defaults.economy),
- .dereverb = stored::number(parameters, id::dereverb, 0.0F, 0.0F, 100.0F) / 100},
+                         .dereverb = stored::number(parameters, id::dereverb, 0.0F, 0.0F, 100.0F) / 100},
             .modelName = stored::child(document, "version") == 1 ? "aid-8" : stored::text(model, "name"),
             .modelHash = stored::text(model, "hash"),
             .window = {stored::number(window, "width", 0, 0, maxWindowSide),

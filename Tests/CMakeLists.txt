@@ -1,9 +1,9 @@
-add_library(lull_test_support STATIC Support/Main.cpp Support/Sibling.cpp Support/Signals.cpp)
+add_library(lull_test_support STATIC Support/BandFiles.cpp Support/Main.cpp Support/Sibling.cpp Support/Signals.cpp)
 lull_configure(lull_test_support)
 target_link_libraries(lull_test_support PUBLIC Catch2::Catch2 lull_models Threads::Threads)
 target_compile_definitions(lull_test_support PUBLIC LULL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(NOT MSVC)
-    set_source_files_properties(Support/Main.cpp Support/Sibling.cpp PROPERTIES COMPILE_OPTIONS -O0)
+    set_source_files_properties(Support/BandFiles.cpp Support/Main.cpp Support/Sibling.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
     target_compile_options(lull_test_support INTERFACE -Wno-c2y-extensions) # Catch2's __COUNTER__

@@ -58,7 +58,9 @@ double sumOverFine(Weight weight) {
 
 PackedMatrix smoothingMatrix() {
     constexpr int reach = 21; // beyond it a weight is lost in rounding, and the kernels skip zeros
-    const auto bell = [](int distance) { return std::abs(distance) > reach ? 0 : std::exp(-distance * distance / 25.0); };
+    const auto bell = [](int distance) {
+        return std::abs(distance) > reach ? 0 : std::exp(-distance * distance / 25.0);
+    };
     std::array<double, finePositions> totals{};
     for (int to = 0; to < finePositions; ++to)
         totals.at(to) = sumOverFine([&](int from) { return bell(to - from); });
@@ -68,7 +70,8 @@ PackedMatrix smoothingMatrix() {
 PackedMatrix scoringMatrix() {
     const auto emphasis = [](int bin) { return 1 / (1 + bin / 24.0); };
     const double total = sumOverFine(emphasis);
-    return tabulate(pitches, finePositions, [&](int pitch, int bin) { return comb(pitch, bin) * emphasis(bin) / total; });
+    return tabulate(pitches, finePositions,
+                    [&](int pitch, int bin) { return comb(pitch, bin) * emphasis(bin) / total; });
 }
 
 } // namespace
@@ -121,7 +124,8 @@ const Features::Values& Features::next(const float* power) noexcept {
 /// A running mean of the amplitude, which falls at once when the sound does by over 50 dB. Returns its square.
 float Features::nextLevel(const Positions& power) noexcept {
     constexpr int rumble = 3;
-    const float amplitude = std::sqrt(std::accumulate(power.begin() + rumble, power.end(), 0.0F) / (positions - rumble));
+    const float amplitude =
+        std::sqrt(std::accumulate(power.begin() + rumble, power.end(), 0.0F) / (positions - rumble));
     levelCount_ = levelCount_ * std::sqrt(keep_) + 1;
     peakAmplitude_ = std::max(amplitude, 0.1F * peakAmplitude_);
     meanAmplitude_ = std::min(meanAmplitude_ + (amplitude - meanAmplitude_) / levelCount_, 300 * peakAmplitude_);

@@ -16,7 +16,8 @@ constexpr float largestGain = 1.1F;
 
 GainNetwork::GainNetwork(const PackedLayers& weights, const Kernel& kernel, std::size_t channels, std::size_t maxRows)
     : weights_(weights), kernel_(kernel), sizes_(weights.sizes),
-      valuesInRow_(std::size_t(sizes_.channels) * sizes_.bands), hiddenInRow_(std::size_t(sizes_.hidden) * sizes_.bands),
+      valuesInRow_(std::size_t(sizes_.channels) * sizes_.bands),
+      hiddenInRow_(std::size_t(sizes_.hidden) * sizes_.bands),
       gainsInRow_(std::size_t(weights.last.outputs()) * sizes_.bands), rowChannels_(maxRows),
       states_(channels * weights.stateSize), values_(maxRows * valuesInRow_), gains_(maxRows * gainsInRow_),
       unfolded_(std::size_t(sizes_.featuresInBand()) * sizes_.bands), normalised_(valuesInRow_),

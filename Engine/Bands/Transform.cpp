@@ -38,7 +38,8 @@ Transform::Transform(const Framing& framing)
     for (int i = 0; i < size; ++i)
         analysis_[i] = float(i < size - falling ? rise(i, size - falling) : rise(size - 1 - i, falling));
     const double energy = std::inner_product(analysis_.begin(), analysis_.end(), analysis_.begin(), 0.0);
-    std::ranges::transform(analysis_, meanWeights_.begin(), [&](double weight) { return float(weight * weight / energy); });
+    std::ranges::transform(analysis_, meanWeights_.begin(),
+                           [&](double weight) { return float(weight * weight / energy); });
 
     // The two windows together add up to 1 from frame to frame.
     for (int i = 0; i < window; ++i) {

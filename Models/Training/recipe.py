@@ -26,7 +26,7 @@ SPEECH_SHARES = {
     "shouting": 0.8,
     "breath": 0.3,
     "sdap": 0.2,
-    "songs": 6,
+    "songs": 9,
     "vocobox": 1,
 }
 NOISE_SHARES = {"everyday": 45, "other": 50, "music": 5}
@@ -37,7 +37,7 @@ EVERYDAY_NOISES = {
 }
 HELD_OUT_ROOMS = ("office", "kitchen", "basement", "bathroom")
 SINGERS = ("librispeech", "vctk", "commonvoice", "rhasspy", "emodb", "arctic")
-SONGS, SPOKEN_SECONDS = 300, 1.5
+SONGS, SPOKEN_SECONDS = 400, 1.5
 
 OPTIONS = {
     "studio": "--start studio --learning-rate 0.004 --batch-seconds 48",
@@ -96,7 +96,9 @@ def main() -> None:
     if arguments.step == "prepare":
         prepare(parser.parse_args().corpus, arguments.data)
     else:
-        train.main([*_data_options(arguments.data), "--name", arguments.step, *OPTIONS[arguments.step].split(), *others])
+        train.main(
+            [*_data_options(arguments.data), "--name", arguments.step, *OPTIONS[arguments.step].split(), *others]
+        )
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "Plugin/Editor/Spectrum.h"
 #include "Plugin/SignalTap.h"
 
-#include <array>
-#include <memory>
 #include <span>
 #include <vector>
 
@@ -12,16 +11,9 @@ namespace lull::plugin {
 /// Ten milliseconds of the picture. Powers are means over the channels, never powers of a sum, which could cancel.
 struct Slice {
     static constexpr int perSecond = 100;
-    static constexpr int bands = 256;
-    static constexpr float lowestHertz = 60.0F;
-    static constexpr float highestHertz = 20000.0F;
 
-    /// From 0 at the lowest frequency to 1 at the highest, logarithmically.
-    static float heightOf(float hertz);
-
-    /// In dB, from the lowest band up, tilted so that pink noise is level.
-    std::array<float, bands> kept{};
-    std::array<float, bands> removed{};
+    Spectrum::Levels kept{};
+    Spectrum::Levels removed{};
     float inputPeak = 0;
     float outputPeak = 0;
     float inputPower = 0;
@@ -32,13 +24,11 @@ struct Slice {
 class Analyser {
 public:
     Analyser(int sampleRate, int channels, int latency);
-    ~Analyser();
 
     /// Returns the slices that these frames complete.
     std::vector<Slice> analyse(std::span<const SignalTap::Frame> frames, bool outputIsNoise);
 
 private:
-    class Spectrum;
     struct Channel {
         std::vector<float> delayedInput;
         std::vector<float> kept;
@@ -49,7 +39,7 @@ private:
     Slice finishSlice();
 
     std::size_t framesPerSlice_;
-    std::unique_ptr<Spectrum> spectrum_;
+    Spectrum spectrum_;
     std::vector<Channel> channels_;
     std::size_t position_ = 0;
     Slice slice_;

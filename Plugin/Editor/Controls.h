@@ -7,8 +7,8 @@
 
 namespace lull::plugin {
 
-/// The panel with the model, the knobs and the switches. It polls the parameters: a listener would be called on the audio thread,
-/// and posting a message from there takes a lock.
+/// The panel with the model, the knobs and the switches. It polls the parameters: a listener would be called on the
+/// audio thread, and posting a message from there takes a lock.
 class Controls final : public juce::Component {
 public:
     static constexpr int width = 320;
@@ -34,7 +34,7 @@ private:
     Knob dereverb_;
     Switch noiseOnly_{"Noise only", "Listen to what is being removed. If you hear words, lower the reduction.",
                       colours::noise};
-    Switch link_{"Link channels", "Clean all channels alike, which holds the stereo image and saves CPU."};
+    Switch link_{"Link channels", "Clean all channels alike, which holds the stereo image."};
     Switch economy_{"Economy", "Use less CPU, for slightly lower quality at the same latency. Only aid-8 needs it."};
     Switch bypass_{"Bypass", "Pass the input through, with the same delay.", colours::text};
     std::array<Binding, 4> bindings_;

@@ -136,14 +136,7 @@ void Dashboard::paintLegend(juce::Graphics& g) const {
     Theme::drawText(g, "Hz", row.removeFromLeft(axisWidth).withTrimmedRight(7), Theme::font(11.0F), colours::dimText,
                     juce::Justification::centredRight);
     Theme::drawText(g, "Last 5 s", row, Theme::font(13.0F), colours::dimText, juce::Justification::centredRight);
-    for (const auto& [name, colour] :
-         {std::pair("Voice kept", colours::voice), std::pair("Noise removed", colours::noise)}) {
-        g.setColour(colour);
-        g.fillEllipse(row.removeFromLeft(9).withSizeKeepingCentre(9, 9).toFloat());
-        const auto font = Theme::font(14.0F);
-        Theme::drawText(g, name, row.removeFromLeft(font.getStringWidth(name) + 26).withTrimmedLeft(7), font,
-                        colours::text);
-    }
+    Theme::drawLegend(g, row);
 }
 
 void Dashboard::resized() {

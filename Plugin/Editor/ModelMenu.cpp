@@ -25,7 +25,8 @@ void ModelMenu::refresh() {
     clear(juce::dontSendNotification);
     for (const auto name : builtInModelNames) {
         const double milliseconds = 1000.0 * builtInModel(name)->latency(rate) / rate;
-        addItem(juce::String(std::string(name)) + juce::String::fromUTF8("  ·  ") + juce::String(milliseconds, 1) + " ms delay",
+        addItem(juce::String(std::string(name)) + juce::String::fromUTF8("  ·  ") + juce::String(milliseconds, 1) +
+                    " ms delay",
                 getNumItems() + 1);
         if (name == status.model)
             setSelectedId(getNumItems(), juce::dontSendNotification);

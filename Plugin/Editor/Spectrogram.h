@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Plugin/Editor/Analyser.h"
+#include "Plugin/Editor/PictureColumn.h"
 
 #include <juce_gui_basics/juce_gui_basics.h>
 
@@ -22,14 +23,11 @@ public:
     void paint(juce::Graphics& g) override;
 
 private:
-    /// Red, green and blue for each band.
-    using Column = std::array<std::array<float, 3>, Slice::bands>;
-
     void updatePicture(int width, int height);
     void drawColumn(juce::Image::BitmapData& pixels, int x, double slicePosition) const;
     void paintGrid(juce::Graphics& g) const;
 
-    std::deque<Column> history_;
+    std::deque<PictureColumn> history_;
     std::int64_t slicesAdded_ = 0;
     juce::Image picture_;
     std::int64_t pixelsDrawn_ = 0;

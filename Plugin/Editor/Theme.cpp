@@ -67,6 +67,16 @@ void Theme::drawCard(juce::Graphics& g, juce::Rectangle<int> area, juce::Colour 
     g.fillRoundedRectangle(area.toFloat(), cardCorner);
 }
 
+void Theme::drawLegend(juce::Graphics& g, juce::Rectangle<int> row) {
+    for (const auto& [name, colour] :
+         {std::pair("Voice kept", colours::voice), std::pair("Noise removed", colours::noise)}) {
+        g.setColour(colour);
+        g.fillEllipse(row.removeFromLeft(9).withSizeKeepingCentre(9, 9).toFloat());
+        const auto label = font(14.0F);
+        drawText(g, name, row.removeFromLeft(label.getStringWidth(name) + 26).withTrimmedLeft(7), label, colours::text);
+    }
+}
+
 juce::Image Theme::icon(int side) {
     juce::Image image(juce::Image::ARGB, side, side, true);
     juce::Graphics g(image);
@@ -144,6 +154,20 @@ void Theme::drawTooltip(juce::Graphics& g, const juce::String& text, int width, 
     g.setColour(colours::line);
     g.drawRect(0, 0, width, height);
     layOutTooltip(text).draw(g, juce::Rectangle(width, height).reduced(tooltipPadding).toFloat());
+}
+
+/// JUCE draws sizes and dates small, in a fixed dark grey.
+void Theme::drawFileBrowserRow(juce::Graphics& g, int width, int height, const juce::File& file,
+                               const juce::String& name, juce::Image* icon, const juce::String& size,
+                               const juce::String& date, bool isFolder, bool isSelected, int index,
+                               juce::DirectoryContentsDisplayComponent& list) {
+    LookAndFeel_V4::drawFileBrowserRow(g, width, height, file, {}, icon, {}, {}, isFolder, isSelected, index, list);
+    auto row = juce::Rectangle(width, height).withTrimmedLeft(32).withTrimmedRight(8);
+    if (!isFolder)
+        for (const auto& [text, columnWidth] : {std::pair(date, 130), std::pair(size, 80)})
+            drawText(g, text, row.removeFromRight(columnWidth), font(14.0F),
+                     isSelected ? colours::window : colours::dimText, juce::Justification::centredRight);
+    drawText(g, name, row, fontFor(name, 15.0F), isSelected ? colours::window : colours::text);
 }
 
 Switch::Switch(const juce::String& name, const juce::String& help, juce::Colour colour) : ToggleButton(name) {

@@ -37,6 +37,8 @@ public:
     static void drawText(juce::Graphics& g, const juce::String& text, juce::Rectangle<int> area, const juce::Font& font,
                          juce::Colour colour, juce::Justification placement = juce::Justification::centredLeft);
     static void drawCard(juce::Graphics& g, juce::Rectangle<int> area, juce::Colour colour = colours::card);
+    /// What the colours of a spectrogram mean.
+    static void drawLegend(juce::Graphics& g, juce::Rectangle<int> row);
     static juce::Image icon(int side);
     /// The icon and the name.
     static void drawLogo(juce::Graphics& g, juce::Rectangle<int> area);
@@ -56,6 +58,9 @@ public:
     juce::Rectangle<int> getTooltipBounds(const juce::String& text, juce::Point<int> mouse,
                                           juce::Rectangle<int> parent) override;
     void drawTooltip(juce::Graphics& g, const juce::String& text, int width, int height) override;
+    void drawFileBrowserRow(juce::Graphics& g, int width, int height, const juce::File& file, const juce::String& name,
+                            juce::Image* icon, const juce::String& size, const juce::String& date, bool isFolder,
+                            bool isSelected, int index, juce::DirectoryContentsDisplayComponent& list) override;
 
 private:
     juce::Typeface::Ptr regular_;

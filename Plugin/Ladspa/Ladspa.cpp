@@ -63,7 +63,7 @@ public:
             return;
         if (stream_) {
             stream_->setSettings({.reductionDb = control(reductionPort, defaultReductionDb),
- .dereverb = control(firstAudioPort + 2 * channels_, 0) / 100});
+                                  .dereverb = control(firstAudioPort + 2 * channels_, 0) / 100});
             stream_->process(input, output, frames);
         } else {
             passThrough(input, output, frames);
@@ -105,7 +105,8 @@ constexpr std::array monoPorts{controlIn, controlOut, audioIn, audioOut, control
 constexpr std::array stereoPorts{controlIn, controlOut, audioIn, audioIn, audioOut, audioOut, controlIn};
 // Hosts know the latency port by this very name.
 constexpr std::array monoNames{"Reduction (dB)", "latency", "Input", "Output", "Dereverb (%)"};
-constexpr std::array stereoNames{"Reduction (dB)", "latency", "Input L", "Input R", "Output L", "Output R", "Dereverb (%)"};
+constexpr std::array stereoNames{"Reduction (dB)", "latency",  "Input L",     "Input R",
+                                 "Output L",       "Output R", "Dereverb (%)"};
 
 template <std::size_t Ports>
 constexpr std::array<LADSPA_PortRangeHint, Ports> makeHints() {

@@ -6,36 +6,54 @@ namespace lull::app {
 namespace {
 
 constexpr std::string_view format = "lull-app";
-constexpr int version = 1;
+constexpr int version = 2;
 constexpr int highestChannel = 1023;
 
 } // namespace
 
 std::string writeSettings(const AppSettings& settings) {
     const auto& device = settings.device;
-    return stored::print({{"format", format},
-                          {"version", version},
-                          {"device",
-                           {{"system", device.system},
-                            {"input", device.input},
-                            {"output", device.output},
-                            {"first_channel", device.firstChannel},
-                            {"stereo", device.stereo}}},
-                          {"controls", plugin::toJson(settings.controls)},
-                          {"folder", settings.folder}}) +
+    const auto& episode = settings.episode;
+    return stored::print(
+               {{"format", format},
+                {"version", version},
+                {"device",
+                 {{"system", device.system},
+                  {"input", device.input},
+                  {"output", device.output},
+                  {"first_channel", device.firstChannel},
+                  {"stereo", device.stereo}}},
+                {"controls", plugin::toJson(settings.controls)},
+                {"folder", settings.folder},
+                {"episode",
+                 {{"together", episode.together},
+                  {"bleed", episode.bleed},
+                  {"mix", episode.mix},
+                  {"loudness", episode.loudness ? stored::Json(*episode.loudness) : stored::Json()}}},
+                {"export_format", settings.exportFormat},
+                {"microphone", {{"source", settings.microphone.source}, {"model", settings.microphone.model}}}}) +
            "\n";
 }
 
 AppSettings readSettings(std::string_view text) {
     const auto document = stored::parse(text, format);
     const auto& device = stored::child(document, "device");
+    const auto& episode = stored::child(document, "episode");
+    const auto& microphone = stored::child(document, "microphone");
+    const auto loudness = stored::number<double>(episode, "loudness", 0, lowestTargetLufs, highestTargetLufs);
     return {.device = {.system = stored::text(device, "system"),
                        .input = stored::text(device, "input"),
                        .output = stored::text(device, "output"),
                        .firstChannel = stored::number(device, "first_channel", 0, 0, highestChannel),
                        .stereo = stored::flag(device, "stereo", false)},
             .controls = plugin::fromJson(stored::child(document, "controls")),
-            .folder = stored::text(document, "folder")};
+            .folder = stored::text(document, "folder"),
+            .episode = {.together = stored::flag(episode, "together", false),
+                        .bleed = stored::flag(episode, "bleed", false),
+                        .mix = stored::flag(episode, "mix", false),
+                        .loudness = loudness < 0 ? std::optional(loudness) : std::nullopt},
+            .exportFormat = stored::text(document, "export_format"),
+            .microphone = {stored::text(microphone, "source"), stored::text(microphone, "model")}};
 }
 
 } // namespace lull::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "Plugin/State.h"
+#include "Source/Render/RenderOptions.h"
 
 namespace lull::app {
 
@@ -16,12 +17,24 @@ struct DeviceChoice {
     bool operator==(const DeviceChoice&) const = default;
 };
 
+/// How Lull Microphone was set when the app last turned it off, which removed its own settings.
+struct MicrophoneChoice {
+    std::string source;
+    std::string model;
+
+    bool operator==(const MicrophoneChoice&) const = default;
+};
+
 /// What the app remembers. Monitoring is left out on purpose: it always starts off.
 struct AppSettings {
     DeviceChoice device;
     plugin::State controls;
     /// Where the last recording was opened.
     std::string folder;
+    EpisodeOptions episode{};
+    /// The extension that Export all gives, without its dot. Empty for each recording's own.
+    std::string exportFormat{};
+    MicrophoneChoice microphone{};
 
     bool operator==(const AppSettings&) const = default;
 };

@@ -19,9 +19,8 @@ bool ExportBar::refresh() {
     shown_ = now;
     const juce::String text(now.message);
     const auto percent = now.running ? " (" + juce::String(juce::roundToInt(100 * now.fraction)) + "%)" : "";
-    message_.setText(text.replace("\n", juce::String::fromUTF8("  ·  ")) + percent, juce::dontSendNotification);
-    message_.setTooltip(now.needsAttention ? text : "");
-    message_.setColour(juce::Label::textColourId, now.needsAttention ? colours::noise : colours::text);
+    message_.setText(text + percent, juce::dontSendNotification);
+    message_.setColour(juce::Label::textColourId, now.needsAttention && !now.running ? colours::noise : colours::text);
     cancel_.setVisible(now.running);
     if (!now.running)
         juce::AccessibilityHandler::postAnnouncement(text, juce::AccessibilityHandler::AnnouncementPriority::medium);
@@ -42,7 +41,7 @@ void ExportBar::paint(juce::Graphics& g) {
 }
 
 void ExportBar::resized() {
-    message_.setBounds(getLocalBounds().withWidth(shown_.running ? getWidth() / 2 : getWidth()));
+    message_.setBounds(getLocalBounds().withWidth(shown_.running ? getWidth() / 6 : getWidth()));
     cancel_.setBounds(getLocalBounds().removeFromRight(92).withSizeKeepingCentre(92, 28));
 }
 

@@ -1,6 +1,7 @@
 #include "Source/App/Exporter.h"
 
 #include "Base/Text.h"
+#include "Source/App/PlainWords.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,23 +9,34 @@
 namespace lull::app {
 namespace {
 
+using State = FileReport::State;
+
 std::string nameOf(const std::filesystem::path& file) {
     return printable(utf8(file.filename()));
 }
 
-std::string describeSuccess(const ExportItem& item, const RenderResult& result) {
-    auto text = "Saved " + nameOf(item.output) + ".";
-    if (result.noiseReductionDb && *result.noiseReductionDb >= 1)
-        text += " The pauses are " + std::to_string(std::lround(*result.noiseReductionDb)) + " dB quieter.";
-    return text;
+FileReport describeSuccess(const ExportItem& item, std::string outcome, const RenderResult& result) {
+    for (const std::string& warning : result.warnings)
+        outcome += " " + inPlainWords(warning, item.input);
+    if (result.warnings.empty() && result.noiseReductionDb >= 1)
+        outcome += " The pauses are " + fixed(result.noiseReductionDb.value_or(0), 0) + " dB quieter.";
+    if (result.shouldBeLinked)
+        outcome += " It sounds like one stereo image, whose balance Link channels would hold.";
+    return {result.warnings.empty() ? State::saved : State::savedWithNotes, outcome};
 }
 
 } // namespace
 
-void Exporter::start(std::vector<ExportItem> items, const RenderOptions& options) {
-    worker_.stop();
-    publish({.running = true, .message = "Exporting"});
-    worker_.start([this, queue = std::move(items), options] { run(queue, options); });
+void Exporter::start(std::shared_ptr<const Model> model, std::vector<ExportItem> items, const RenderOptions& options) {
+    {
+        const std::scoped_lock lock(mutex_);
+        progress_ = {.running = true, .message = "Exporting"};
+    }
+    report(items, [](const ExportItem&) { return FileReport{State::waiting}; });
+    worker_.start([this, chosen = std::move(model), queue = std::move(items), options] {
+        Renderer renderer(chosen, options);
+        run(renderer, queue, options);
+    });
 }
 
 ExportProgress Exporter::progress() const {
@@ -32,46 +44,77 @@ ExportProgress Exporter::progress() const {
     return progress_;
 }
 
-void Exporter::publish(ExportProgress progress) {
+void Exporter::report(Group group, const std::function<FileReport(const ExportItem&)>& reportOn) {
     const std::scoped_lock lock(mutex_);
-    progress_ = std::move(progress);
+    for (const ExportItem& item : group) {
+        const FileReport& report = progress_.reports[item.input] = reportOn(item);
+        progress_.needsAttention = progress_.needsAttention || report.state > State::saved;
+    }
 }
 
-void Exporter::run(const std::vector<ExportItem>& items, const RenderOptions& options) {
-    Renderer renderer(model_, options);
+void Exporter::run(Renderer& renderer, Group items, const RenderOptions& options) {
+    const std::size_t size = options.episode.together ? items.size() : 1;
+    const auto shareAt = [&](std::size_t index) {
+        return static_cast<double>(index) / static_cast<double>(items.size());
+    };
     std::size_t saved = 0;
-    std::string summary;
-    std::string problems;
-    for (std::size_t index = 0; index < items.size(); ++index) {
-        const auto& item = items[index];
-        const auto report = [&](const RenderProgress& now) {
-            const double total = now.secondsTotal.value_or(0);
-            const double part = total > 0 ? std::min(now.secondsDone / total, 1.0) : 0;
-            publish({.running = true,
-                     .fraction = (static_cast<double>(index) + part) / static_cast<double>(items.size()),
-                     .message = "Exporting " + nameOf(item.output)});
-            return !worker_.cancelled();
-        };
-        try {
-            const auto result = renderer.render({item.input, item.output, report});
-            ++saved;
-            summary = describeSuccess(item, result);
-            for (const auto& warning : result.warnings)
-                problems += "\n" + nameOf(item.input) + ": " + warning;
-        } catch (const Cancelled&) {
-            problems += "\nCancelled: " + nameOf(item.output) + " was not written.";
-            break;
-        } catch (const OutputExists&) {
-            problems += "\n" + nameOf(item.output) + " is already there, and was kept.";
-        } catch (const std::exception& error) {
-            problems += std::string("\n") + error.what();
-        }
+    for (std::size_t first = 0; first < items.size(); first += size)
+        saved += exportGroup(renderer, items.subspan(first, size), options.episode.mix, shareAt(first),
+                             shareAt(first + size));
+
+    const auto wanted = std::ranges::count_if(items, [](const ExportItem& item) { return !item.output.empty(); });
+    const auto written = std::ranges::find_if(items, [](const ExportItem& item) { return !item.output.empty(); });
+    const std::scoped_lock lock(mutex_);
+    progress_.running = false;
+    progress_.fraction = 1;
+    progress_.message = saved == 0 ? "Nothing was saved."
+                        : wanted == 1
+                            ? "Saved " + nameOf(written->output) + "."
+                            : "Saved " + std::to_string(saved) + " of " + std::to_string(wanted) + " recordings.";
+    if (worker_.cancelled())
+        progress_.message.insert(0, "Cancelled. ");
+    else if (progress_.needsAttention)
+        progress_.message += " The list has details.";
+}
+
+std::size_t Exporter::exportGroup(Renderer& renderer, Group group, bool isMixed, double from, double to) {
+    std::vector<RenderJob> jobs;
+    for (const ExportItem& item : group)
+        jobs.push_back({item.input, item.output});
+    jobs.front().progress = [&](const RenderProgress& now) {
+        const double total = now.secondsTotal.value_or(0);
+        const std::scoped_lock lock(mutex_);
+        progress_.fraction = std::lerp(from, to, total > 0 ? std::min(now.secondsDone / total, 1.0) : 0);
+        return !worker_.cancelled();
+    };
+    try {
+        if (worker_.cancelled())
+            throw Cancelled(group.front().input);
+        report(group, [](const ExportItem&) { return FileReport{State::exporting}; });
+        const std::vector<RenderResult> results = renderer.renderTogether(jobs);
+        report(group, [&](const ExportItem& item) {
+            const std::string outcome = isMixed               ? "Mixed into " + nameOf(group.front().output) + "."
+                                        : item.output.empty() ? "Only listened to."
+                                                              : "Saved as " + nameOf(item.output) + ".";
+            return describeSuccess(item, outcome, results[static_cast<std::size_t>(&item - group.data())]);
+        });
+        return static_cast<std::size_t>(
+            std::ranges::count_if(jobs, [](const RenderJob& job) { return !job.output.empty(); }));
+    } catch (const Cancelled&) {
+        report(group, [](const ExportItem&) { return FileReport{State::notSaved, "The export was cancelled."}; });
+    } catch (const OutputExists&) {
+        report(group, [](const ExportItem& item) {
+            std::error_code ignored;
+            return FileReport{State::notSaved, std::filesystem::exists(item.output, ignored)
+                                                   ? nameOf(item.output) + " is already there, and was kept."
+                                                   : "Another microphone's export is already there."};
+        });
+    } catch (const std::exception& error) {
+        report(group, [&](const ExportItem& item) {
+            return FileReport{State::failed, inPlainWords(causeOf(error), item.input)};
+        });
     }
-    if (items.size() > 1)
-        summary = "Saved " + std::to_string(saved) + " of " + std::to_string(items.size()) + " recordings.";
-    publish({.fraction = 1,
-             .message = summary.empty() && !problems.empty() ? problems.substr(1) : summary + problems,
-             .needsAttention = !problems.empty()});
+    return 0;
 }
 
 } // namespace lull::app

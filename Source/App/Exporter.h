@@ -3,39 +3,56 @@
 #include "Source/App/Worker.h"
 #include "Source/Render/Renderer.h"
 
+#include <map>
 #include <mutex>
 
 namespace lull::app {
 
 struct ExportItem {
     std::filesystem::path input;
+    /// Empty for a microphone that is only listened to.
     std::filesystem::path output;
+};
+
+/// How one recording stands.
+struct FileReport {
+    enum class State { ready, waiting, exporting, saved, savedWithNotes, notSaved, failed };
+
+    State state = State::ready;
+    /// In UTF-8.
+    std::string message{};
+
+    bool operator==(const FileReport&) const = default;
 };
 
 struct ExportProgress {
     bool running = false;
     /// Of all the items, from 0 to 1.
     double fraction = 0;
-    /// What is being done, or how it ended, in UTF-8.
-    std::string message;
-    /// Whether the message holds an error or a warning.
+    /// What is being done, or how it ended, in a few words of UTF-8.
+    std::string message{};
+    /// Whether some item's report holds an error or a warning.
     bool needsAttention = false;
+    /// By input.
+    std::map<std::filesystem::path, FileReport> reports{};
 };
 
-/// Renders recordings one after another in the background. One that fails does not stop the others.
+/// Renders recordings one after another in the background. One that fails does not stop the others, unless the options
+/// make them microphones of one recording.
 class Exporter {
 public:
-    explicit Exporter(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
-
-    void start(std::vector<ExportItem> items, const RenderOptions& options);
-    void cancel() noexcept { worker_.cancel(); }
+    void start(std::shared_ptr<const Model> model, std::vector<ExportItem> items, const RenderOptions& options);
+    void cancel() { worker_.cancel(); }
     [[nodiscard]] ExportProgress progress() const;
 
 private:
-    void run(const std::vector<ExportItem>& items, const RenderOptions& options);
-    void publish(ExportProgress progress);
+    using Group = std::span<const ExportItem>;
 
-    std::shared_ptr<const Model> model_;
+    void run(Renderer& renderer, Group items, const RenderOptions& options);
+    /// Returns how many files were written. The progress goes from `from` to `to` meanwhile.
+    std::size_t exportGroup(Renderer& renderer, Group group, bool isMixed, double from, double to);
+    void report(Group group, const std::function<FileReport(const ExportItem&)>& reportOn);
+
     mutable std::mutex mutex_;
     ExportProgress progress_;
     Worker worker_;

@@ -2,6 +2,7 @@
 
 #include "Engine/Realtime.h"
 #include "Source/App/Worker.h"
+#include "Source/Render/Episode/Spool.h"
 
 #include <array>
 #include <condition_variable>
@@ -12,6 +13,23 @@
 
 namespace lull::app {
 
+/// In seconds. An empty one stands for none.
+struct Stretch {
+    double start = 0;
+    double end = 0;
+
+    [[nodiscard]] double length() const noexcept { return end - start; }
+    bool operator==(const Stretch&) const = default;
+};
+
+/// Audio in a temporary file.
+struct Clip {
+    std::shared_ptr<const Spool> audio;
+    int sampleRate = 0;
+
+    bool operator==(const Clip&) const = default;
+};
+
 /// Reads a recording ahead of the audio thread, as stereo at the device's rate.
 class FileFeed {
 public:
@@ -19,6 +37,10 @@ public:
         std::filesystem::path file;
         double seconds = 0;
         int sampleRate = 0;
+        /// Played over and over. `seconds` is before its end.
+        Stretch loop{};
+        /// Played in place of the file, if there is one.
+        Clip clip{};
     };
 
     FileFeed();

@@ -1,8 +1,7 @@
 #include "Source/App/FilesPage.h"
 
-#include "Source/App/Buttons.h"
 #include "Source/App/Paths.h"
-#include "Source/AudioFiles/Formats.h"
+#include "Source/AudioFiles/Survey.h"
 
 namespace lull::app {
 namespace {
@@ -10,28 +9,22 @@ namespace {
 using namespace plugin;
 using Browser = juce::FileBrowserComponent;
 
-constexpr double skipSeconds = 5;
+/// The first stands for each recording's own.
+constexpr std::array exportFormats{"", "wav", "flac", "mp3", "m4a", "opus"};
 
-juce::String recordingPatterns() {
-    juce::StringArray patterns;
-    for (const juce::String extension : knownExtensions())
-        patterns.addArray({"*." + extension, "*." + extension.toUpperCase()});
-    return patterns.joinIntoString(";");
-}
-
-juce::String clockTime(double seconds) {
-    const auto whole = static_cast<int>(seconds);
-    return whole >= 3600 ? juce::String::formatted("%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60)
-                         : juce::String::formatted("%d:%02d", whole / 60, whole % 60);
-}
-
-juce::Array<juce::File> recordingsAt(const juce::File& place) {
-    if (!place.isDirectory())
-        return {place};
-    auto files = place.findChildFiles(juce::File::findFiles | juce::File::ignoreHiddenFiles, false);
-    files.removeIf([](const juce::File& file) { return !looksLikeRecording(toPath(file)); });
-    files.sort();
-    return files;
+std::vector<OpenFile> recordingsAt(const juce::Array<juce::File>& places, const Worker& worker) {
+    std::vector<OpenFile> found;
+    for (const juce::File& place : places) {
+        auto files = place.findChildFiles(juce::File::findFiles | juce::File::ignoreHiddenFiles, false);
+        files.sort();
+        for (const juce::File& file : place.isDirectory() ? files : juce::Array{place}) {
+            if (worker.cancelled())
+                return {};
+            if (const Survey facts = survey(toPath(file)); facts.isRecording || file == place || !facts.doubt.empty())
+                found.push_back({toPath(file), facts.outputExtension});
+        }
+    }
+    return found;
 }
 
 } // namespace
@@ -39,73 +32,91 @@ juce::Array<juce::File> recordingsAt(const juce::File& place) {
 FilesPage::FilesPage(Session& session) : session_(session), controls_(session.processor) {
     setTitle("Files");
     controls_.hideBypass();
-    list_.setTitle("Recordings");
-    list_.setTextWhenNothingSelected("No recording is open");
-    time_.setFont(Theme::font(15.0F));
-    time_.setJustificationType(juce::Justification::centredRight);
-    time_.setColour(juce::Label::textColourId, colours::dimText);
     export_.setColour(juce::TextButton::buttonColourId, colours::action);
-    before_.setColour(juce::TextButton::buttonOnColourId, colours::text);
-    joinAsChoice(before_, after_);
+    format_.setTitle("Format");
+    format_.setTooltip("The format to export in.");
+    for (const juce::String format : exportFormats) {
+        format_.addItem(format.isEmpty()   ? "Same format"
+                        : format == "opus" ? "Opus"
+                                           : format.toUpperCase(),
+                        format_.getNumItems() + 1);
+        if (format.isEmpty() || format.toStdString() == session.chosen.exportFormat)
+            format_.setSelectedId(format_.getNumItems(), juce::dontSendNotification);
+    }
 
     open_.onClick = [this] { askForFiles(); };
-    list_.onChange = [this] { showCurrentFile(); };
-    exportAll_.onClick = [this] { exportAll(); };
+    remove_.onClick = [this] { list_.removeCurrent(); };
+    format_.onChange = [this] {
+        session_.chosen.exportFormat = exportFormats.at(static_cast<std::size_t>(format_.getSelectedItemIndex()));
+    };
+    exportAll_.onClick = [this] { askForExportFolder(); };
     export_.onClick = [this] { askWhereToExport(); };
-    play_.onClick = [this] { togglePlaying(); };
-    before_.onClick = [this] { session_.player.setBefore(true); };
-    after_.onClick = [this] { session_.player.setBefore(false); };
-    waveform_.onSeek = [this](double seconds) { session_.player.seek(seconds); };
-    for (auto* child : std::initializer_list<Component*>{&open_, &list_, &exportAll_, &export_, &controls_, &waveform_,
-                                                         &play_, &before_, &after_, &time_, &exportBar_})
+    list_.onChange = [this] { showCurrentFile(); };
+    for (auto* child : std::initializer_list<Component*>{&controls_, &episode_, &open_, &remove_, &format_, &exportAll_,
+                                                         &export_, &list_, &player_, &exportBar_})
         addAndMakeVisible(child);
-    addChildComponent(banner_);
-    waveform_.setPlaceholder("Drop recordings here", "Or press Open. Your originals are never changed.");
 }
 
-Settings FilesPage::settings() const {
-    auto settings = session_.processor.parameters().read();
-    settings.bypass = false;
-    return settings;
+RenderOptions FilesPage::options() const {
+    RenderOptions options{.settings = session_.processor.parameters().read(), .tracks = episode_.tracks()};
+    options.settings.bypass = false;
+    // The noise alone has no voice to level or to compare.
+    if (!options.settings.noiseOnly)
+        options.episode = session_.chosen.episode;
+    return options;
 }
 
-void FilesPage::open(const juce::Array<juce::File>& files) {
-    int first = -1;
-    for (const auto& place : files) {
-        for (const auto& file : recordingsAt(place)) {
-            if (files_.addIfNotAlreadyThere(file))
-                list_.addItem(file.getFileName(), files_.size());
-            if (first < 0)
-                first = files_.indexOf(file);
-        }
-    }
-    if (first < 0) {
-        if (files_.isEmpty() && !files.isEmpty())
-            waveform_.setPlaceholder("No recordings were found", files.getFirst().getFullPathName());
+juce::File FilesPage::currentFile() const {
+    return toFile(list_.current().path);
+}
+
+juce::File FilesPage::lastFolder() const {
+    const juce::String folder(session_.chosen.folder);
+    return juce::File::isAbsolutePath(folder) && juce::File(folder).isDirectory()
+               ? juce::File(folder)
+               : juce::File::getSpecialLocation(juce::File::userHomeDirectory);
+}
+
+void FilesPage::open(const juce::Array<juce::File>& places) {
+    if (places.isEmpty())
         return;
-    }
-    list_.setSelectedItemIndex(first, juce::dontSendNotification);
-    showCurrentFile();
+    // A newer job takes the place of an unfinished one, so it gets that one's places too.
+    placesToOpen_.addArray(places);
+    opener_.start([this, self = SafePointer(this), all = placesToOpen_] {
+        juce::MessageManager::callAsync([self, all, found = recordingsAt(all, opener_)] {
+            if (self == nullptr || self->placesToOpen_ != all)
+                return;
+            self->placesToOpen_.clear();
+            if (found.empty())
+                self->player_.setInvitation("No recordings were found", all.getFirst().getFullPathName());
+            self->list_.add(found);
+        });
+    });
 }
 
 void FilesPage::askForFiles() {
-    const juce::String folder(session_.folder);
-    const auto start = juce::File::isAbsolutePath(folder) && juce::File(folder).isDirectory()
-                           ? juce::File(folder)
-                           : juce::File::getSpecialLocation(juce::File::userHomeDirectory);
-    chooser_ = std::make_unique<juce::FileChooser>("Open recordings", start, recordingPatterns());
+    // Recordings are known by their content, and cameras give them dozens of extensions.
+    chooser_ = std::make_unique<juce::FileChooser>("Open recordings", lastFolder(), "*");
     chooser_->launchAsync(Browser::openMode | Browser::canSelectFiles | Browser::canSelectMultipleItems,
                           [this](const juce::FileChooser& chooser) { open(chooser.getResults()); });
 }
 
 void FilesPage::showCurrentFile() {
-    const auto file = currentFile();
-    session_.folder = file.getParentDirectory().getFullPathName().toStdString();
-    session_.player.setPlaying(false);
-    session_.player.open(toPath(file));
-    list_.setTooltip(file.getFullPathName());
-    overview_.forget();
-    waveform_.setOutline({});
+    const std::filesystem::path file = list_.current().path;
+    if (std::exchange(playing_, file) == file)
+        return;
+    auto& player = session_.player;
+    const double seconds = player.seconds();
+    player.open(file);
+    if (options().episode.together && !file.empty()) {
+        player.seek(seconds);
+    } else {
+        player.setPlaying(false);
+        player_.clear();
+        preview_.forget();
+    }
+    if (!file.empty())
+        session_.chosen.folder = utf8(file.parent_path());
     timerCallback();
     if (onFileChange)
         onFileChange();
@@ -123,124 +134,123 @@ void FilesPage::visibilityChanged() {
 
 void FilesPage::timerCallback() {
     controls_.refresh();
-    banner_.show(settings().noiseOnly ? noiseOnlyNotice : "");
-    if (!files_.isEmpty())
-        showOutline();
-    showPlayback();
-    const bool idle = !exportBar_.refresh();
-    list_.setEnabled(!files_.isEmpty());
-    export_.setEnabled(idle && !files_.isEmpty() && waveform_.outline().error.empty());
-    exportAll_.setEnabled(idle && files_.size() > 1);
+    session_.player.setModel(session_.processor.status().model);
+    showPreview();
+
+    const bool isExporting = exportBar_.refresh();
+    if (std::exchange(wasExporting_, isExporting) || isExporting)
+        for (const auto& [file, report] : exporter_.progress().reports)
+            list_.setReport(file, report);
+    const RenderOptions chosen = options();
+    const bool canExport = !isExporting && !playing_.empty();
+    episode_.setEnabled(!chosen.settings.noiseOnly);
+    remove_.setEnabled(!playing_.empty());
+    export_.setEnabled(canExport);
+    export_.setButtonText(juce::String::fromUTF8(chosen.episode.mix ? "Export mix…" : "Export…"));
+    exportAll_.setEnabled(canExport && !chosen.episode.mixesInputs());
 }
 
-void FilesPage::showOutline() {
-    if (!overview_.show(toPath(currentFile()), settings()) && waveform_.outline().finished)
-        return;
-    waveform_.setOutline(overview_.outline());
-    const auto& outline = waveform_.outline();
-    if (!outline.error.empty())
-        waveform_.setPlaceholder("This file cannot be cleaned", outline.error);
-    else
-        waveform_.setPlaceholder(outline.finished ? "This recording is empty" : "Reading", currentFile().getFileName());
+void FilesPage::showPreview() {
+    const RenderOptions chosen = options();
+    Preview::Request request{{}, session_.processor.model(), chosen.settings, chosen.episode, chosen.tracks};
+    request.settings.noiseOnly = false; // the picture shows both parts
+    for (const OpenFile& file : list_.files())
+        if (chosen.episode.together || file.path == playing_)
+            request.files.push_back(file.path);
+    preview_.show(request);
+
+    const PreviewState state = preview_.state();
+    player_.show(state, playing_);
+    if (state.trackCount > 0)
+        episode_.setTrackCount(state.trackCount);
+    if (!state.error.empty()) {
+        list_.setReport(troubled_ = state.failedFile, {FileReport::State::failed, state.error});
+    } else if (state.finished && std::ranges::find(request.files, troubled_) != request.files.end()) {
+        list_.setReport(std::exchange(troubled_, {}), {});
+    }
 }
 
-void FilesPage::showPlayback() {
-    auto& player = session_.player;
-    const double length = waveform_.outline().seconds();
-    const bool audible = session_.devices.hasOutput();
-    const bool atEnd = player.playing() && player.ended();
-    if (atEnd || !audible)
-        player.setPlaying(false);
-    if (atEnd)
-        player.seek(0);
-    const double seconds = std::min(player.seconds(), length);
-    play_.setEnabled(audible && !files_.isEmpty() && waveform_.outline().error.empty());
-    play_.setButtonText(player.playing() ? "Pause" : "Play");
-    showChoice(before_, after_, player.before());
-    waveform_.setPlayback(seconds, player.before());
-    const auto position = length > 0 ? clockTime(seconds) + " / " + clockTime(length) : juce::String();
-    time_.setText(audible ? position : "No audio output      " + position, juce::dontSendNotification);
-}
-
-void FilesPage::togglePlaying() {
-    session_.player.setPlaying(play_.isEnabled() && !session_.player.playing());
+std::filesystem::path FilesPage::exportName(const OpenFile& file) const {
+    const RenderOptions chosen = options();
+    const std::string format = exportFormats.at(static_cast<std::size_t>(format_.getSelectedItemIndex()));
+    return cleanedName(file.path, format.empty() ? file.extension : std::filesystem::path("." + format),
+                       chosen.settings.noiseOnly ? "-noise"
+                       : chosen.episode.mix      ? "-mix"
+                                                 : "-clean");
 }
 
 void FilesPage::askWhereToExport() {
-    const auto input = currentFile();
-    chooser_ = std::make_unique<juce::FileChooser>("Export", toFile(cleanedName(toPath(input))), recordingPatterns());
+    const OpenFile file = options().episode.mixesInputs() ? list_.files().front() : list_.current();
+    chooser_ = std::make_unique<juce::FileChooser>("Export", toFile(exportName(file)), "*");
     chooser_->launchAsync(Browser::saveMode | Browser::canSelectFiles | Browser::warnAboutOverwriting,
-                          [this, input](const juce::FileChooser& chooser) { exportTo(input, chooser.getResult()); });
+                          [this, file](const juce::FileChooser& chooser) { exportTo(file, chooser.getResult()); });
 }
 
-void FilesPage::exportTo(const juce::File& input, juce::File output) {
+void FilesPage::exportTo(const OpenFile& file, juce::File output) {
     if (output == juce::File())
         return;
-    RenderOptions options;
-    options.settings = settings();
+    RenderOptions chosen = options();
     // The dialog has asked about the name as it was typed, and about no other.
     if (output.getFileExtension().isEmpty())
-        output = output.withFileExtension(toFile(cleanedName(toPath(input))).getFileExtension());
+        output = output.withFileExtension(toFile(exportName(file)).getFileExtension());
     else
-        options.overwrite = output.existsAsFile();
-    exporter_.start({{toPath(input), toPath(output)}}, options);
+        chosen.overwrite = output.existsAsFile();
+    std::vector<ExportItem> items;
+    for (const OpenFile& other : list_.files())
+        if (other.path == file.path || chosen.episode.together)
+            items.push_back({other.path, other.path == file.path ? toPath(output) : ""});
+    exporter_.start(session_.processor.model(), std::move(items), chosen);
+    wasExporting_ = true;
 }
 
-void FilesPage::exportAll() {
+void FilesPage::askForExportFolder() {
+    chooser_ = std::make_unique<juce::FileChooser>("Export all to this folder", lastFolder(), "*");
+    chooser_->launchAsync(Browser::openMode | Browser::canSelectDirectories,
+                          [this](const juce::FileChooser& chooser) { exportAllTo(chooser.getResult()); });
+}
+
+void FilesPage::exportAllTo(const juce::File& folder) {
+    if (folder == juce::File())
+        return;
     std::vector<ExportItem> items;
-    for (const auto& file : files_)
-        items.push_back({toPath(file), cleanedName(toPath(file))});
-    RenderOptions options;
-    options.settings = settings();
-    exporter_.start(std::move(items), options);
+    for (const OpenFile& file : list_.files())
+        items.push_back({file.path, toPath(folder) / exportName(file).filename()});
+    exporter_.start(session_.processor.model(), std::move(items), options());
+    wasExporting_ = true;
 }
 
 bool FilesPage::keyPressed(const juce::KeyPress& key) {
-    using Key = juce::KeyPress;
-    auto& player = session_.player;
-    if (key == Key::spaceKey)
-        togglePlaying();
-    else if (key == Key('b'))
-        player.setBefore(!player.before());
-    else if (key == Key::leftKey || key == Key::rightKey)
-        player.seek(std::min(player.seconds() + (key == Key::leftKey ? -skipSeconds : skipSeconds),
-                             waveform_.outline().seconds()));
-    else if (key == Key::escapeKey)
+    if (key == juce::KeyPress::escapeKey)
         exporter_.cancel();
-    else if (key == Key('e', juce::ModifierKeys::commandModifier, 0) && export_.isEnabled())
+    else if (key == juce::KeyPress('e', juce::ModifierKeys::commandModifier, 0) && export_.isEnabled())
         askWhereToExport();
     else
-        return false;
+        return player_.keyPressed(key);
     return true;
 }
 
 void FilesPage::paint(juce::Graphics& g) {
-    Theme::drawCard(g, toolCard_);
-    Theme::drawCard(g, playerCard_);
+    Theme::drawCard(g, listCard_);
 }
 
 void FilesPage::resized() {
     auto area = getLocalBounds();
-    toolCard_ = area.removeFromTop(60);
-    auto tools = toolCard_.reduced(margin, 14);
-    open_.setBounds(tools.removeFromLeft(92));
-    export_.setBounds(tools.removeFromRight(104));
-    exportAll_.setBounds(tools.removeFromRight(104 + gap).withTrimmedRight(gap));
-    list_.setBounds(tools.reduced(gap, 0));
-
-    area.removeFromTop(gap);
     exportBar_.setBounds(area.removeFromBottom(44));
-    controls_.setBounds(area.removeFromLeft(Controls::width));
-    playerCard_ = area.withTrimmedLeft(gap);
-    auto player = playerCard_.reduced(gap);
-    auto transport = player.removeFromBottom(32);
-    waveform_.setBounds(player.withTrimmedBottom(gap));
-    banner_.setBounds(waveform_.getBounds().reduced(80, 8).withHeight(32));
-    play_.setBounds(transport.removeFromLeft(92));
-    transport.removeFromLeft(gap);
-    before_.setBounds(transport.removeFromLeft(80));
-    after_.setBounds(transport.removeFromLeft(80));
-    time_.setBounds(transport);
+    auto side = area.removeFromLeft(Controls::width);
+    episode_.setBounds(side.removeFromBottom(EpisodeCard::height));
+    controls_.setBounds(side.withTrimmedBottom(gap));
+
+    area.removeFromLeft(gap);
+    listCard_ = area.removeFromTop(194);
+    player_.setBounds(area.withTrimmedTop(gap));
+    auto card = listCard_.reduced(gap);
+    auto tools = card.removeFromTop(32);
+    list_.setBounds(card.withTrimmedTop(6));
+    for (auto* button : {&open_, &remove_})
+        button->setBounds(tools.removeFromLeft(92 + gap).withTrimmedRight(gap));
+    export_.setBounds(tools.removeFromRight(120));
+    exportAll_.setBounds(tools.removeFromRight(112 + gap).withTrimmedRight(gap));
+    format_.setBounds(tools.removeFromRight(136 + gap).withTrimmedRight(gap));
 }
 
 } // namespace lull::app

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "Plugin/Editor/Banner.h"
 #include "Plugin/Editor/Controls.h"
+#include "Source/App/EpisodeCard.h"
 #include "Source/App/ExportBar.h"
-#include "Source/App/Session.h"
-#include "Source/App/Waveform.h"
+#include "Source/App/FileList.h"
+#include "Source/App/PlayerCard.h"
 
 namespace lull::app {
 
-/// Opens recordings, plays them before and after, and exports them.
+/// Opens recordings, shows and plays them before and after, and exports them.
 class FilesPage final : public juce::Component, private juce::Timer {
 public:
     explicit FilesPage(Session& session);
 
-    /// Adds recordings, and those directly in any folders, and shows the first.
-    void open(const juce::Array<juce::File>& files);
+    /// Adds recordings, and those directly in any folders, and shows the first. They are looked at in the background.
+    void open(const juce::Array<juce::File>& places);
     void askForFiles();
-    [[nodiscard]] juce::File currentFile() const { return files_[list_.getSelectedItemIndex()]; }
+    [[nodiscard]] juce::File currentFile() const;
 
     std::function<void()> onFileChange;
 
@@ -28,34 +28,38 @@ public:
 private:
     void timerCallback() override;
     void showCurrentFile();
-    void showOutline();
-    void showPlayback();
-    void togglePlaying();
+    void showPreview();
     void askWhereToExport();
-    void exportTo(const juce::File& input, juce::File output);
-    void exportAll();
-    [[nodiscard]] Settings settings() const;
+    void askForExportFolder();
+    void exportTo(const OpenFile& file, juce::File output);
+    void exportAllTo(const juce::File& folder);
+    [[nodiscard]] RenderOptions options() const;
+    [[nodiscard]] std::filesystem::path exportName(const OpenFile& file) const;
+    [[nodiscard]] juce::File lastFolder() const;
 
     Session& session_;
-    Overview overview_{builtInModel()};
-    Exporter exporter_{builtInModel()};
-    juce::Array<juce::File> files_;
+    Preview preview_{session_.scratch};
+    Exporter exporter_;
+    bool wasExporting_ = false;
+    std::filesystem::path playing_;
+    /// The last file that the preview failed on.
+    std::filesystem::path troubled_;
+    juce::Array<juce::File> placesToOpen_;
     std::unique_ptr<juce::FileChooser> chooser_;
 
     juce::TextButton open_{juce::String::fromUTF8("Open…"), "Open recordings (Ctrl+O)"};
-    juce::ComboBox list_;
-    juce::TextButton exportAll_{"Export all", "Write NAME-clean beside each recording. No file is replaced."};
-    juce::TextButton export_{juce::String::fromUTF8("Export…"), "Save the cleaned recording (Ctrl+E)"};
+    juce::TextButton remove_{"Remove", "Take the recording off this list (Delete). The file itself stays."};
+    juce::ComboBox format_;
+    juce::TextButton exportAll_{juce::String::fromUTF8("Export all…"),
+                                "Save every recording in a folder. No file is replaced."};
+    juce::TextButton export_{juce::String::fromUTF8("Export…"), "Save this recording, or the mix (Ctrl+E)"};
+    FileList list_;
     plugin::Controls controls_;
-    Waveform waveform_;
-    plugin::Banner banner_;
-    juce::TextButton play_{"Play", "Play or pause (Space)"};
-    juce::TextButton before_{"Before", "Hear the original (B switches)"};
-    juce::TextButton after_{"After", "Hear it cleaned (B switches)"};
-    juce::Label time_;
+    EpisodeCard episode_{session_.chosen.episode};
+    PlayerCard player_{session_};
     ExportBar exportBar_{exporter_};
-    juce::Rectangle<int> toolCard_;
-    juce::Rectangle<int> playerCard_;
+    juce::Rectangle<int> listCard_;
+    Worker opener_;
 };
 
 } // namespace lull::app

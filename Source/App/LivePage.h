@@ -31,7 +31,7 @@ private:
     juce::TextButton rescan_{"Rescan", "Look for devices again"};
     plugin::Switch monitor_{"Monitor", "Hear the cleaned input on the output (M)."};
     juce::Label warning_;
-    MicrophoneSwitch microphone_{[this] { return session_.processor.state().settings.reductionDb; }};
+    MicrophoneSwitch microphone_{session_};
     plugin::Dashboard dashboard_;
     juce::Rectangle<int> deviceCard_;
 };

@@ -1,5 +1,6 @@
 #include "Engine/Version.h"
 #include "Source/App/MainWindow.h"
+#include "Source/App/Paths.h"
 
 #include <iostream>
 
@@ -18,6 +19,14 @@ juce::File settingsFile() {
         folder = xdg;
 #endif
     return folder.getChildFile("lull").getChildFile("app.json");
+}
+
+/// Beside the settings, since the system's temporary folder is often in memory.
+std::filesystem::path scratchFile() {
+    const auto folder = settingsFile().getParentDirectory();
+    const bool isUsable = folder.createDirectory().wasOk() && folder.hasWriteAccess();
+    return toPath(
+        (isUsable ? folder : juce::File::getSpecialLocation(juce::File::tempDirectory)).getChildFile("preview"));
 }
 
 /// JUCE 7 draws a line in a single font, so file names need the one that has most scripts.
@@ -50,10 +59,12 @@ public:
             quit();
             return;
         }
+        surviveFileSizeLimit();
         theme_ = std::make_unique<juce::SharedResourcePointer<plugin::Theme>>();
         juce::LookAndFeel::setDefaultLookAndFeel(&theme_->get());
         chooseSystemFont(theme_->get());
-        session_ = std::make_unique<Session>(readSettings(settingsFile().loadFileAsString().toStdString()));
+        session_ =
+            std::make_unique<Session>(readSettings(settingsFile().loadFileAsString().toStdString()), scratchFile());
         window_ = std::make_unique<MainWindow>(*session_);
         window_->view().open(filesNamed(arguments));
         saved_ = session_->settings();

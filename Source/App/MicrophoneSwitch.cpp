@@ -1,50 +1,66 @@
 #include "Source/App/MicrophoneSwitch.h"
 
-#include "Source/Mic/Microphone.h"
-
 namespace lull::app {
 
-MicrophoneSwitch::MicrophoneSwitch(std::function<float()> reductionDb) {
-    button_.onClick = [this, reductionDb = std::move(reductionDb)] {
-        if (busy_)
-            return;
+MicrophoneSwitch::MicrophoneSwitch(Session& session) : session_(session), sent_(session.processor.parameters().read()) {
+    button_.onClick = [this] {
         if (button_.getToggleState())
-            ask([decibels = reductionDb()] { mic::turnOn({.source = {}, .reductionDb = decibels}); });
+            turnOn(session_.chosen.microphone);
         else
             ask(mic::turnOff);
     };
     ask({});
+    startTimerHz(10);
 }
 
-MicrophoneSwitch::~MicrophoneSwitch() {
-    worker_.stop();
-    cancelPendingUpdate();
+void MicrophoneSwitch::turnOn(const MicrophoneChoice& choice) {
+    sent_ = session_.processor.parameters().read();
+    mic::Request request{.reductionDb = sent_.reductionDb, .dereverb = sent_.dereverb};
+    if (!choice.source.empty())
+        request.source = choice.source;
+    if (std::ranges::find(builtInModelNames, choice.model) != builtInModelNames.end())
+        request.model = choice.model;
+    ask([request] { mic::turnOn(request); });
 }
 
 void MicrophoneSwitch::ask(std::function<void()> change) {
-    busy_ = true;
     worker_.start([this, change = std::move(change)] {
-        answeredOn_ = false;
-        answeredProblem_.clear();
+        Answer answer;
         try {
-            if (change)
+            // The command may have changed it since the last look, and turning it off removes its settings.
+            answer.status = mic::status();
+            if (change) {
                 change();
-            answeredOn_ = mic::status().running;
+                const mic::Status now = mic::status();
+                answer.status.running = now.running;
+                if (now.enabled)
+                    answer.status = now;
+            }
         } catch (const std::exception& error) {
             // Those who never touch the switch need not hear that they have no PipeWire.
-            answeredProblem_ = change ? error.what() : "";
+            answer.problem = change ? error.what() : "";
         }
-        triggerAsyncUpdate();
+        answer_ = answer;
     });
 }
 
-void MicrophoneSwitch::handleAsyncUpdate() {
-    worker_.stop();
-    busy_ = false;
-    button_.setToggleState(answeredOn_, juce::dontSendNotification);
-    problem_ = juce::String::fromUTF8(answeredProblem_.c_str());
-    if (onAnswer)
-        onAnswer();
+void MicrophoneSwitch::timerCallback() {
+    if (worker_.busy())
+        return;
+    if (const std::optional<Answer> answer = std::exchange(answer_, std::nullopt)) {
+        const mic::Choices& choices = answer->status.choices;
+        if (answer->status.enabled)
+            session_.chosen.microphone = {choices.source, choices.model};
+        else if (!answer->problem.empty())
+            session_.chosen.microphone.source.clear(); // it may be unplugged for good
+        button_.setToggleState(answer->status.running, juce::dontSendNotification);
+        problem_ = answer->problem;
+        if (onAnswer)
+            onAnswer();
+    }
+    const Settings now = session_.processor.parameters().read();
+    if (button_.getToggleState() && (now.reductionDb != sent_.reductionDb || now.dereverb != sent_.dereverb))
+        turnOn({});
 }
 
 } // namespace lull::app

@@ -1,36 +1,41 @@
 #pragma once
 
 #include "Plugin/Editor/Theme.h"
-#include "Source/App/Worker.h"
-
-#include <functional>
+#include "Source/App/Session.h"
+#include "Source/Mic/Microphone.h"
 
 namespace lull::app {
 
-/// `lull mic on` and `off` as a switch. PipeWire is asked on another thread, since it may take seconds to answer.
-class MicrophoneSwitch final : private juce::AsyncUpdater {
+/// `lull mic on` and `off` as a switch. While it is on, the knobs reach the microphone. PipeWire is asked on another
+/// thread, since it may take seconds to answer.
+class MicrophoneSwitch final : private juce::Timer {
 public:
-    /// `reductionDb` is read as the switch is turned on.
-    explicit MicrophoneSwitch(std::function<float()> reductionDb);
-    ~MicrophoneSwitch() override;
+    explicit MicrophoneSwitch(Session& session);
 
     [[nodiscard]] juce::Button& button() noexcept { return button_; }
-    /// Why the last click failed, or nothing.
+    /// Why the last change failed, or nothing.
     [[nodiscard]] const juce::String& problem() const noexcept { return problem_; }
 
     std::function<void()> onAnswer;
 
 private:
-    /// Makes the change, if there is one, and then shows what is really so.
-    void ask(std::function<void()> change);
-    void handleAsyncUpdate() override;
+    struct Answer {
+        mic::Status status;
+        std::string problem;
+    };
 
-    plugin::Switch button_{"Lull Microphone", "Offer a cleaned microphone to other programs, at the knob's present "
-                                              "setting. It stays on after this app is closed."};
+    /// Makes the change, if there is one, and then finds out what is really so.
+    void ask(std::function<void()> change);
+    void turnOn(const MicrophoneChoice& choice);
+    void timerCallback() override;
+
+    Session& session_;
+    plugin::Switch button_{"Lull Microphone", "Offer a cleaned microphone to other programs. It follows the knobs, and "
+                                              "stays on after this app is closed."};
     juce::String problem_;
-    bool busy_ = false;
-    bool answeredOn_ = false;
-    std::string answeredProblem_;
+    Settings sent_;
+    /// The worker's until it is no longer busy.
+    std::optional<Answer> answer_;
     Worker worker_;
 };
 

@@ -2,16 +2,50 @@
 
 namespace lull::app {
 
+void Player::cueAt(double seconds) {
+    const Stretch loop = cue_.loop;
+    const bool isOutside = loop.length() > 0 && (seconds < loop.start || seconds >= loop.end);
+    cue_.seconds = isOutside ? loop.start : std::max(seconds, 0.0);
+    cue_.clip = before() ? Clip() : finished_;
+    playsClip_.store(cue_.clip.audio != nullptr);
+    feed_.cue(cue_);
+}
+
 void Player::open(const std::filesystem::path& file) {
     const std::scoped_lock lock(cueMutex_);
     cue_ = {file, 0, cue_.sampleRate};
-    feed_.cue(cue_);
+    finished_ = {};
+    cueAt(0);
 }
 
 void Player::seek(double seconds) {
     const std::scoped_lock lock(cueMutex_);
-    cue_.seconds = std::max(seconds, 0.0);
-    feed_.cue(cue_);
+    cueAt(seconds);
+}
+
+void Player::setBefore(bool before) {
+    const std::scoped_lock lock(cueMutex_);
+    if (before_.exchange(before) != before && finished_.audio)
+        cueAt(feed_.seconds());
+}
+
+void Player::setModel(std::string_view name) {
+    const std::scoped_lock lock(cueMutex_);
+    model_ = plugin::modelNamed(name);
+    if (stream_)
+        stream_->choose(model_);
+}
+
+void Player::setLoop(Stretch loop) {
+    const std::scoped_lock lock(cueMutex_);
+    if (std::exchange(cue_.loop, loop) != loop)
+        cueAt(feed_.seconds());
+}
+
+void Player::setFinished(const Clip& clip) {
+    const std::scoped_lock lock(cueMutex_);
+    if (std::exchange(finished_, clip) != clip && !before())
+        cueAt(feed_.seconds());
 }
 
 void Player::prepare(int sampleRate) {
@@ -22,8 +56,8 @@ void Player::prepare(int sampleRate) {
     if (sampleRate >= minSampleRate && sampleRate <= maxSampleRate)
         stream_.emplace(model_, StreamFormat{sampleRate, 2});
     gain_.reset(sampleRate, 0.01);
-    cue_ = {cue_.file, feed_.seconds(), sampleRate};
-    feed_.cue(cue_);
+    cue_.sampleRate = sampleRate;
+    cueAt(feed_.seconds());
 }
 
 void Player::render(juce::AudioBuffer<float>& stereo, Settings settings) noexcept LULL_REALTIME {
@@ -44,11 +78,10 @@ void Player::render(juce::AudioBuffer<float>& stereo, Settings settings) noexcep
         gain_.applyGain(stereo, frames);
         framesToFlush_ = 2 * stream_->latency();
     }
-    settings.bypass = before();
-    // A mono file fills both sides alike, and linking them halves the work.
+    settings.bypass = before() || playsClip_.load();
+    // A mono file fills both sides alike, and linking them halves aid-8's work.
     settings.link = settings.link || feed_.monoFile();
-    stream_->setSettings(settings);
-    stream_->process(channels, channels, static_cast<std::size_t>(frames));
+    stream_->process(channels, static_cast<std::size_t>(frames), settings);
 }
 
 } // namespace lull::app

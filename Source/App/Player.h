@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Engine/Stream.h"
+#include "Plugin/ModelSwitch.h"
 #include "Source/App/FileFeed.h"
 
 #include <juce_audio_basics/juce_audio_basics.h>
@@ -11,12 +11,15 @@ namespace lull::app {
 /// switch is a short fade, and the knob is heard at once.
 class Player {
 public:
-    explicit Player(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
-
     void open(const std::filesystem::path& file);
     void seek(double seconds);
     void setPlaying(bool playing) noexcept { playing_.store(playing); }
-    void setBefore(bool before) noexcept { before_.store(before); }
+    void setBefore(bool before);
+    void setModel(std::string_view name);
+    /// Moves into the stretch if it is outside. An empty one ends the looping.
+    void setLoop(Stretch loop);
+    /// Bleed, a mix and loudness cannot be made as it plays, so "After" is then this clip. An empty one ends that.
+    void setFinished(const Clip& clip);
 
     [[nodiscard]] bool playing() const noexcept { return playing_.load(); }
     [[nodiscard]] bool before() const noexcept { return before_.load(); }
@@ -31,15 +34,19 @@ public:
     void render(juce::AudioBuffer<float>& stereo, Settings settings) noexcept LULL_REALTIME;
 
 private:
-    std::shared_ptr<const Model> model_;
+    void cueAt(double seconds);
+
     FileFeed feed_;
-    /// Guards the cue: some systems prepare a device from a thread of their own.
+    /// Guards the cue and the two after it: some systems prepare a device from a thread of their own.
     std::mutex cueMutex_;
     FileFeed::Cue cue_;
+    Clip finished_;
+    std::size_t model_ = 0;
+    std::atomic<bool> playsClip_ = false;
     std::atomic<bool> playing_ = false;
     std::atomic<bool> before_ = false;
 
-    std::optional<Stream> stream_;
+    std::optional<plugin::ModelSwitch> stream_;
     juce::SmoothedValue<float> gain_;
     int framesToFlush_ = 0;
 };

@@ -1,21 +1,31 @@
 #pragma once
 
-#include "Models/BuiltInModels.h"
 #include "Source/App/Devices.h"
 
 namespace lull::app {
 
-/// The audio side of the app, which both pages share. The devices come last, so that audio stops first.
+/// What both pages share. The devices come last, so that audio stops first.
 struct Session {
-    explicit Session(const AppSettings& settings) : folder(settings.folder), devices(route, settings.device) {
-        processor.setState(settings.controls);
+    Session(const AppSettings& settings, std::filesystem::path scratchFile)
+        : chosen(settings), scratch(std::move(scratchFile)), devices(route, settings.device) {
+        // It is for a quick check. Left on, it would have the next day's work exported as noise.
+        chosen.controls.settings.noiseOnly = false;
+        processor.setState(chosen.controls);
     }
 
-    [[nodiscard]] AppSettings settings() const { return {devices.choice(), processor.state(), folder}; }
+    [[nodiscard]] AppSettings settings() const {
+        AppSettings now = chosen;
+        now.device = devices.choice();
+        now.controls = processor.state();
+        return now;
+    }
 
-    std::string folder;
+    /// The devices and the processor hold their own parts of this.
+    AppSettings chosen;
+    /// Temporary files go beside this one.
+    std::filesystem::path scratch;
     plugin::Processor processor;
-    Player player{builtInModel()};
+    Player player;
     AudioRoute route{processor, player};
     Devices devices;
 };

@@ -13,11 +13,11 @@ void requireSupported(const AudioFormat& format, const std::filesystem::path& fi
         throwDamaged(file, "it states no sample rate or no channels");
     if (format.sampleRate < minSampleRate || format.sampleRate > maxSampleRate)
         throw Unusable(file, "has a sample rate of " + std::to_string(format.sampleRate) +
-                                  " Hz; resample it to between " + std::to_string(minSampleRate) + " and " +
-                                  std::to_string(maxSampleRate) + " Hz");
+                                 " Hz; resample it to between " + std::to_string(minSampleRate) + " and " +
+                                 std::to_string(maxSampleRate) + " Hz");
     if (format.channels > maxChannels)
         throw Unusable(file, "has " + std::to_string(format.channels) + " channels; split it into files of at most " +
-                                  std::to_string(maxChannels));
+                                 std::to_string(maxChannels));
 }
 
 void throwDamaged(const std::filesystem::path& file, std::string_view cause) {

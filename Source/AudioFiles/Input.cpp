@@ -29,7 +29,8 @@ std::string_view Input::peek(std::size_t count) {
     while (ahead_.size() < count) {
         const std::size_t had = ahead_.size();
         ahead_.resize(std::min(count, had + stepBytes));
-        ahead_.resize(had + fetch(ahead_.data() + had, ahead_.size() - had, position_ + static_cast<std::int64_t>(had)));
+        ahead_.resize(had +
+                      fetch(ahead_.data() + had, ahead_.size() - had, position_ + static_cast<std::int64_t>(had)));
         if (ahead_.size() == had)
             break;
     }

@@ -28,14 +28,16 @@ bool isRaw(Input& input) {
 }
 
 /// For a compressed WAV, whose audio really lies in this part of the input.
-Correction waveCorrection(const AudioFormat& format, std::int64_t fileStart, std::pair<std::int64_t, std::int64_t> extent) {
+Correction waveCorrection(const AudioFormat& format, std::int64_t fileStart,
+                          std::pair<std::int64_t, std::int64_t> extent) {
     const auto [start, end] = extent;
     Correction correction{.place = start - fileStart - 4, .bytes = little(end - start, 4), .end = end};
     if (format.blockBytes > 0 && format.blockFrames > 0) {
         // ADPCM may end in part of a block: a header of up to 7 bytes a channel, and then two samples a byte.
         const bool isAdpcm = format.blockFrames <= 2 * format.blockBytes;
         const std::int64_t rest = isAdpcm ? (end - start) % format.blockBytes / format.channels - 7 : 0;
-        correction.mostFrames = (end - start) / format.blockBytes * format.blockFrames + 2 * std::max<std::int64_t>(rest, 0);
+        correction.mostFrames =
+            (end - start) / format.blockBytes * format.blockFrames + 2 * std::max<std::int64_t>(rest, 0);
     }
     return correction;
 }
@@ -57,7 +59,8 @@ Recording::Recording(const std::filesystem::path& file, const std::optional<RawF
     start_ = input_.position();
     if (type_ == FileType::unknown && typeOfName(file) == FileType::mp3)
         type_ = FileType::mp3; // cut from a stream, it may start anywhere
-    const bool isOurs = type_ == FileType::flac || type_ == FileType::ogg || type_ == FileType::mp3 || type_ == FileType::other;
+    const bool isOurs =
+        type_ == FileType::flac || type_ == FileType::ogg || type_ == FileType::mp3 || type_ == FileType::other;
     std::vector<Chunk> finalTags = isOurs && input_.seekable() ? takeFinalTags(input_) : std::vector<Chunk>();
     if (isChunked(type_))
         source_ = openChunked();

@@ -16,8 +16,8 @@ using namespace std::string_view_literals;
 
 /// Asking ffmpeg takes a tenth of a second, and folders hold thousands of transcripts, pictures and arrays.
 bool isPlainlyNoRecording(const fs::path& file) {
-    constexpr std::array signatures{"\x89PNG"sv,   "\xFF\xD8\xFF"sv, "GIF8"sv,     "II*"sv,      "MM\0*"sv,
-                                    "%PDF"sv,      "PK\3\4"sv,       "\x93NUMPY"sv, "\xFF\xFE"sv, "\0\0\0\1Bud1"sv};
+    constexpr std::array signatures{"\x89PNG"sv, "\xFF\xD8\xFF"sv, "GIF8"sv,      "II*"sv,      "MM\0*"sv,
+                                    "%PDF"sv,    "PK\3\4"sv,       "\x93NUMPY"sv, "\xFF\xFE"sv, "\0\0\0\1Bud1"sv};
     Input input(File::openToRead(file));
     const std::string_view start = input.peek(4096);
     const auto isText = [](unsigned char byte) { return byte >= ' ' || (byte >= '\t' && byte <= '\r'); };

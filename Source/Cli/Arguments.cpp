@@ -195,11 +195,13 @@ void requireConsistent(const Arguments& arguments) {
     require(!hasOutput || isSingle || episode.mixesInputs(),
             "-o takes one input; use --out-dir DIR for several, or --together --mix to make one file of them");
     require(hasOutput || !episode.mixesInputs(), "--together --mix makes one file; name it with -o FILE");
-    require(!episode.together || arguments.shard.count == 1, "--together makes one job, which --shard cannot share out");
+    require(!episode.together || arguments.shard.count == 1,
+            "--together makes one job, which --shard cannot share out");
     require(!episode.needsWholeRecording() || !arguments.render.settings.noiseOnly,
             "--noise-only leaves no voice for --bleed, --mix or --loudness to work on; leave it or them out");
-    require(!episode.needsWholeRecording() || !readsPipe || identify("-"),
-            "--bleed, --mix and --loudness need the whole recording, which a pipe cannot give; save it as a file first");
+    require(
+        !episode.needsWholeRecording() || !readsPipe || identify("-"),
+        "--bleed, --mix and --loudness need the whole recording, which a pipe cannot give; save it as a file first");
     require(!readsPipe || hasOutput, "standard input needs an output; add -o FILE, or -o - for standard output");
     require(!(arguments.resume && arguments.render.overwrite),
             "--overwrite and --resume cannot be combined; choose one");

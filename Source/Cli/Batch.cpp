@@ -96,7 +96,9 @@ private:
                 arguments_.resume ? "" : ", or add --overwrite to replace it or --resume to keep it";
             return {Status::failed, {}, error.what() + std::string(advice)};
         } catch (const NoAudio& error) {
-            return {group.size() == 1 && group.front().foundInFolder ? Status::passedOver : Status::failed, {}, error.what()};
+            return {group.size() == 1 && group.front().foundInFolder ? Status::passedOver : Status::failed,
+                    {},
+                    error.what()};
         } catch (const FileError& error) {
             // Ctrl-C reaches the other programs in a pipeline too, and what they then do is no news.
             return {interrupted() ? Status::cancelled : Status::failed, {}, error.what()};

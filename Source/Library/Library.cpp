@@ -75,7 +75,7 @@ const char* lull_status_message(lull_status status) {
         return "the sample rate, the number of channels or the precision is out of range";
     case LULL_ERROR_OPTION:
         return "no such option, or its value is out of range: the reduction is from 0 to 60, dereverb from 0 to 100, "
-"and the rest are 0 or 1";
+               "and the rest are 0 or 1";
     case LULL_ERROR_MODEL:
         return "the model cannot be loaded";
     case LULL_ERROR_MEMORY:
@@ -87,8 +87,9 @@ const char* lull_status_message(lull_status status) {
 }
 
 lull_status lull_model_load(const char* card, lull_model** model, lull_error* error) {
-    return create(model, error,
-                  [=] { return lull_model{card != nullptr ? lull::openModel(lull::pathFromUtf8(card)) : lull::builtInModel()}; });
+    return create(model, error, [=] {
+        return lull_model{card != nullptr ? lull::openModel(lull::pathFromUtf8(card)) : lull::builtInModel()};
+    });
 }
 
 void lull_model_free(lull_model* model) {

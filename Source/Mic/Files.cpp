@@ -104,8 +104,11 @@ fs::path writeFiles(const Choices& choices) {
                             shellWord(pluginFolder()) + " exec pipewire -c " + shellWord(paths.filter));
     write(paths.filter, filterConfiguration(choices));
 
-    json saved{{"version", settingsVersion}, {"source", choices.source}, {"model", choices.model},
- {"reduction", choices.reductionDb}, {"dereverb", 100 * choices.dereverb}};
+    json saved{{"version", settingsVersion},
+               {"source", choices.source},
+               {"model", choices.model},
+               {"reduction", choices.reductionDb},
+               {"dereverb", 100 * choices.dereverb}};
     if (choices.earlierDefault)
         saved["earlier_default"] = *choices.earlierDefault;
     write(paths.settings, saved.dump(2));

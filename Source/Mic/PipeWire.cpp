@@ -30,7 +30,8 @@ std::string run(const std::vector<std::string>& command) {
             return *output;
         if (process.errors().find("connect") != std::string::npos)
             throw NoPipeWire(std::string("PipeWire is not running") + withoutPipeWire);
-        throw MicError(program + " failed (" + printable(split(process.errors(), '\n').front()) + "); restart PipeWire");
+        throw MicError(program + " failed (" + printable(split(process.errors(), '\n').front()) +
+                       "); restart PipeWire");
     } catch (const std::system_error& error) {
         if (error.code() == std::errc::no_such_file_or_directory)
             throw NoPipeWire(program + " is not installed" + withoutPipeWire);

@@ -172,7 +172,8 @@ std::vector<std::size_t> pickTracks(Recording& recording, const std::vector<int>
     const std::size_t count = recording.trackCount();
     std::vector<std::size_t> tracks;
     for (std::size_t track = 0; track < count; ++track)
-        if (wanted.empty() ? recording.canRead(track) : std::ranges::find(wanted, static_cast<int>(track)) != wanted.end())
+        if (wanted.empty() ? recording.canRead(track)
+                           : std::ranges::find(wanted, static_cast<int>(track)) != wanted.end())
             tracks.push_back(track);
     for (const int track : wanted)
         if (static_cast<std::size_t>(track) >= count)

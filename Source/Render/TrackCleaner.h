@@ -44,7 +44,8 @@ private:
     std::vector<float> cleaned_;
 };
 
-/// The audio tracks that are wanted, or all that can be read if none is named. Leaves the recording at the first of them.
+/// The audio tracks that are wanted, or all that can be read if none is named. Leaves the recording at the first of
+/// them.
 std::vector<std::size_t> pickTracks(Recording& recording, const std::vector<int>& wanted);
 
 /// A sample that can be squared and summed.

@@ -2,10 +2,12 @@
 #include "Source/App/AppSettings.h"
 #include "Source/App/AudioRoute.h"
 #include "Source/App/Exporter.h"
-#include "Source/App/Overview.h"
-#include "Source/App/Paths.h"
+#include "Source/App/PlainWords.h"
+#include "Source/App/Preview.h"
+#include "Source/App/StereoReader.h"
 #include "Tests/Hosts/Eventually.h"
 #include "Tests/Plugin/Hosting.h"
+#include "Tests/Support/Folder.h"
 
 #include <catch2/catch.hpp>
 
@@ -22,15 +24,6 @@ constexpr std::size_t block = 480;
 fs::path sample() {
     return sourceFolder() / "Resources/sample.wav";
 }
-
-struct Folder {
-    Folder() { fs::create_directory(path); }
-    ~Folder() { file.deleteRecursively(); }
-    [[nodiscard]] auto fileCount() const { return std::distance(fs::directory_iterator(path), {}); }
-
-    juce::File file = juce::File::createTempFile("lull");
-    fs::path path = toPath(file);
-};
 
 /// The app's audio thread, called as a sound card would call it.
 struct Card {
@@ -58,7 +51,7 @@ struct Card {
     }
 
     plugin::Processor processor;
-    Player player{builtInModel()};
+    Player player;
     AudioRoute route{processor, player};
 };
 
@@ -67,26 +60,48 @@ ExportProgress finish(const Exporter& exporter) {
     return exporter.progress();
 }
 
-Outline finish(const Overview& overview) {
-    REQUIRE(eventually([&] { return overview.outline().finished; }));
-    return overview.outline();
+PreviewState finish(const Preview& preview) {
+    REQUIRE(eventually([&] { return preview.state().finished; }));
+    return preview.state();
+}
+
+Signal samplesOf(const Spool& spool) {
+    Signal samples(static_cast<std::size_t>(spool.frames()));
+    spool.read(0, samples);
+    return samples;
+}
+
+Clip clipOf(View samples, int sampleRate, const Folder& folder) {
+    const auto spool = std::make_shared<Spool>(folder.path / "clip", 1);
+    spool->append(samples);
+    return {spool, sampleRate};
 }
 
 } // namespace
 
-TEST_CASE("Settings of version 1 open whole, and are written as they were") {
+TEST_CASE("Settings of version 1 open whole, on the model that they were made with") {
     const auto text = readText(sourceFolder() / "Tests/App/Saved/app-1.json");
-    const AppSettings expected{
-        {"ALSA", "USB \"Studio\" マイク", "Headphones", 2, true},
-        {{.reductionDb = 18.5F, .link = true}, "an earlier model", "0123456789abcdef", {1100, 750}},
-        "/recordings/Année 1"};
+    const AppSettings expected{{"ALSA", "USB \"Studio\" マイク", "Headphones", 2, true},
+                               {{.reductionDb = 18.5F, .link = true}, "aid-8", "0123456789abcdef", {1100, 750}},
+                               "/recordings/Année 1"};
     CHECK(readSettings(text) == expected);
-    CHECK(writeSettings(expected) == text);
     CHECK(readSettings("\xef\xbb\xbf" + text) == expected);
     for (std::size_t length = 0; length + 2 < text.size(); ++length)
         REQUIRE(readSettings(text.substr(0, length)) == AppSettings());
-    CHECK(readSettings(R"({"format": "lull-app", "version": 9, "device": {"input": "a", "output": 3}})").device ==
+    CHECK(readSettings(R"({"format": "lull-app", "version": 9, "device": {"input": "a", "output": []}})").device ==
           DeviceChoice{"", "a", ""});
+}
+
+TEST_CASE("Settings of version 2 open whole, and are written as they were") {
+    const auto text = readText(sourceFolder() / "Tests/App/Saved/app-2.json");
+    const AppSettings expected{{"JACK", "in", "out", 0, false},
+                               {{.reductionDb = 12, .dereverb = 0.5F}, "live", "0123456789abcdef", {1200, 800}},
+                               "/recordings",
+                               {.together = true, .mix = true, .loudness = -16},
+                               "mp3",
+                               {"desk", "studio"}};
+    CHECK(readSettings(text) == expected);
+    CHECK(writeSettings(expected) == text);
 }
 
 TEST_CASE("The microphone is silent until monitoring is on, and then is cleaned on both sides") {
@@ -148,44 +163,98 @@ TEST_CASE("A recording plays at its own speed on a device of another rate, from 
     }));
 }
 
-TEST_CASE("The outline follows the settings, and names what is wrong with a file") {
-    Overview overview(builtInModel());
-    overview.show(sample(), {.reductionDb = 0});
-    const auto untouched = finish(overview);
-    CHECK(untouched.frames == std::ssize(readWav(sample())));
-    CHECK(untouched.before.size() > 4000);
-    CHECK(untouched.after == untouched.before);
+TEST_CASE("A recording at 96 kHz does not alias on a slower device") {
+    const Folder folder;
+    const auto heardDb = [&](double hertz) {
+        StereoReader reader(
+            {.file = "clip", .sampleRate = rate, .clip = clipOf(tone(96000, hertz, 9600, 1), 96000, folder)});
+        StereoReader::Block samples;
+        CHECK((reader.read(samples) && reader.read(samples)));
+        return levelDb(samples[0]);
+    };
+    CHECK(heardDb(15000) == Approx(-3).margin(0.2));
+    CHECK(heardDb(30000) < -60);
+}
 
-    overview.show(sample(), {.reductionDb = 10});
-    overview.show(sample(), {});
-    const auto cleaned = finish(overview);
-    CHECK(cleaned.before == untouched.before);
-    CHECK(std::ranges::min(View(cleaned.after).first(500)) < std::ranges::min(View(cleaned.before).first(500)) / 2);
+TEST_CASE("A selection plays over and over, and a finished episode plays in place of the cleaning") {
+    const Folder folder;
+    const Signal finished = whiteNoise(rate, 0.1F, 1);
+    Card card;
+    card.player.open(sample());
+    card.player.setFinished(clipOf(finished, rate, folder));
+    card.player.setLoop({0.5, 0.6});
+    card.player.setPlaying(true);
+    const Signal heard = card.playFile(35);
+    const auto latency = static_cast<std::size_t>(builtInModel()->latency(rate));
+    CHECK(snrDb(View(heard).subspan(latency + 20 * block, 10 * block), View(finished).subspan(rate / 2, 10 * block)) >
+          100);
+    CHECK(card.player.seconds() == Approx(0.55));
+}
 
-    overview.show(sourceFolder() / "CMakeLists.txt", {});
-    CHECK_THAT(finish(overview).error, Catch::Contains("CMakeLists.txt"));
-    CHECK(overview.outline().before.empty());
+TEST_CASE("The preview follows the settings, and names what is wrong with a file") {
+    const Folder folder;
+    const Signal input = readWav(sample());
+    Preview preview(folder.path / "preview");
+    preview.show({{sample()}, builtInModel(), {.reductionDb = 10}});
+    CHECK(preview.show({{sample()}, builtInModel("live")}));
+    CHECK_FALSE(preview.show({{sample()}, builtInModel("live")}));
+    const PreviewTake take = finish(preview).takes.at(0);
+    CHECK((samplesOf(*take.before) == input));
+    CHECK((samplesOf(*take.after) == denoise(builtInModel("live"), input, rate)));
+    CHECK(take.loudnessAfter < take.loudnessBefore);
+
+    preview.show({{sample()}, builtInModel(), {}, {.loudness = -19}});
+    CHECK(finish(preview).takes.at(0).loudnessAfter.value_or(0) == Approx(-19).margin(0.5));
+
+    preview.show({{sourceFolder() / "CMakeLists.txt"}, builtInModel()});
+    CHECK(finish(preview).error == "This file is not audio in a format that Lull knows; export it as WAV or FLAC.");
+    CHECK(preview.state().takes.empty());
+}
+
+TEST_CASE("Starting a job never waits for the one that runs") {
+    std::atomic<int> step = 0;
+    Worker worker;
+    worker.start([&] {
+        for (step = 1; step == 1;)
+            std::this_thread::yield();
+    });
+    REQUIRE(eventually([&] { return step == 1; }));
+    worker.start([&] { step = -1; });
+    worker.start([&] { step += worker.cancelled() ? 0 : 1; });
+    step = 2;
+    REQUIRE(eventually([&] { return !worker.busy(); }));
+    CHECK(step == 3);
+}
+
+TEST_CASE("Messages are sentences without the command line's advice") {
+    CHECK(inPlainWords("/a/b.wav: is empty; check where it came from", "/a/b.wav") ==
+          "This file is empty; check where it came from.");
+    CHECK(inPlainWords("/c.wav: cannot have that; use --raw", "/a/b.wav") == "/c.wav: cannot have that.");
 }
 
 TEST_CASE("Exporting keeps what is there, and carries on past a failure") {
     const Folder folder;
     std::ofstream(folder.path / "taken.wav") << "mine";
-    Exporter exporter(builtInModel());
-    exporter.start({{sample(), folder.path / "taken.wav"},
+    Exporter exporter;
+    exporter.start(builtInModel(),
+                   {{sourceFolder() / "Tests/Data/speech.wav", folder.path / "taken.wav"},
                     {folder.path / "absent.wav", folder.path / "never.wav"},
                     {sample(), folder.path / "new.wav"}},
                    {});
     const auto end = finish(exporter);
     CHECK(end.needsAttention);
-    CHECK_THAT(end.message, Catch::StartsWith("Saved 1 of 3") && Catch::Contains("taken.wav is already there") &&
-                                Catch::Contains("absent.wav"));
+    CHECK_THAT(end.message, Catch::StartsWith("Saved 1 of 3"));
+    CHECK(end.reports.at(sourceFolder() / "Tests/Data/speech.wav") ==
+          FileReport{FileReport::State::notSaved, "taken.wav is already there, and was kept."});
+    CHECK(end.reports.at(folder.path / "absent.wav").state == FileReport::State::failed);
+    CHECK_THAT(end.reports.at(sample()).message, Catch::StartsWith("Saved as new.wav."));
     CHECK(readText(folder.path / "taken.wav") == "mine");
-    CHECK(folder.fileCount() == 2);
+    CHECK(folder.entries() == 2);
 
     const auto original = readText(folder.path / "new.wav");
     RenderOptions replace;
     replace.overwrite = true;
-    exporter.start({{folder.path / "new.wav", folder.path / "new.wav"}}, replace);
+    exporter.start(builtInModel(), {{folder.path / "new.wav", folder.path / "new.wav"}}, replace);
     CHECK(finish(exporter).needsAttention);
     CHECK(readText(folder.path / "new.wav") == original);
 }
@@ -195,12 +264,13 @@ TEST_CASE("Cancelling an export leaves only whole files") {
     std::vector<ExportItem> items(1000, {sample(), {}});
     for (std::size_t index = 0; index < items.size(); ++index)
         items[index].output = folder.path / (std::to_string(index) + ".wav");
-    Exporter exporter(builtInModel());
-    exporter.start(items, {});
+    Exporter exporter;
+    exporter.start(builtInModel(), items, {});
     REQUIRE(eventually([&] { return exporter.progress().fraction > 0; }));
     exporter.cancel();
-    CHECK_THAT(finish(exporter).message,
-               Catch::Contains("Cancelled: " + std::to_string(folder.fileCount()) + ".wav was not written"));
+    const ExportProgress end = finish(exporter);
+    CHECK_THAT(end.message, Catch::StartsWith("Cancelled. "));
+    CHECK(end.reports.at(sample()).state == FileReport::State::notSaved);
     for (const auto& file : fs::directory_iterator(folder.path))
         CHECK(readWav(file).size() == readWav(sample()).size());
 }

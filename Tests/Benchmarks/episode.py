@@ -97,7 +97,9 @@ def main():
             if options.only == "cpu":
                 break
             figures = measure(options.lull, scene, Path(folder))
-            print(room.stem if room else "no room", *(f"{name} {value:.2f}" for name, value in figures.items()), sep=", ")
+            print(
+                room.stem if room else "no room", *(f"{name} {value:.2f}" for name, value in figures.items()), sep=", "
+            )
         if options.only != "sound":
             compare_cpu(options.lull, scene, Path(folder))
 

@@ -209,7 +209,11 @@ def film(name, *sounds, rate="25", timecode="10:00:00:00", codec="pcm_s16le"):
 
 def test_tracks_are_picked_and_the_rest_copied(run, here):
     host, guest = scenes.converse(talkers(), RATE).microphones[:, : 6 * RATE]
-    paths = [write(here / "camera.wav", hiss(len(host))), write(here / "boom.wav", host), write(here / "lav.wav", guest)]
+    paths = [
+        write(here / "camera.wav", hiss(len(host))),
+        write(here / "boom.wav", host),
+        write(here / "lav.wav", guest),
+    ]
     film("take.mov", *paths)
     expected = cleaned(run, paths)
     run("take.mov", "--tracks", "3")

@@ -1,5 +1,5 @@
-#include "Models/BuiltInModels.h"
 #include "Tests/Engine/Spectrum.h"
+#include "Tests/Support/EachModel.h"
 #include "Tests/Support/Sibling.h"
 
 #include <catch2/catch.hpp>
@@ -19,9 +19,9 @@ float largestStep(View signal) {
 }
 
 /// Runs the input in pieces, switching between two settings after each. Returns the last channel.
-Signal runSwitching(const std::vector<Signal>& input, const Settings& first, const Settings& second, std::size_t piece,
-                    std::size_t block = 256) {
-    Stream stream(builtInModel(), {rate, int(input.size())}, first);
+Signal runSwitching(const std::shared_ptr<const Model>& model, const std::vector<Signal>& input, const Settings& first,
+                    const Settings& second, std::size_t piece, std::size_t block = 256) {
+    Stream stream(model, {rate, int(input.size())}, first);
     Signal output;
     for (std::size_t start = 0; start + piece <= input[0].size(); start += piece) {
         std::vector<Signal> pieces;
@@ -38,23 +38,28 @@ Signal runSwitching(const std::vector<Signal>& input, const Settings& first, con
 } // namespace
 
 TEST_CASE("reduction mixes dry and cleaned, and noise only is the rest") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal input = noisySpeech(rate, 0.6);
-    const Signal wet = denoise(input, rate, {.reductionDb = maxReductionDb});
+    const Signal wet = denoise(model, input, rate, {.reductionDb = maxReductionDb});
     for (const float reduction : {3.0F, 20.0F, 59.0F}) {
         const float dryGain = std::pow(10.0F, -reduction / 20);
-        const Signal output = denoise(input, rate, {.reductionDb = reduction});
+        const Signal output = denoise(model, input, rate, {.reductionDb = reduction});
         CHECK(snrDb(output, sum(scaled(input, dryGain), scaled(wet, 1 - dryGain))) > 120);
-        CHECK(snrDb(sum(output, denoise(input, rate, {.reductionDb = reduction, .noiseOnly = true})), input) > 120);
+        CHECK(snrDb(sum(output, denoise(model, input, rate, {.reductionDb = reduction, .noiseOnly = true})), input) >
+              120);
     }
-    CHECK((denoise(input, rate, {.reductionDb = 1000}) == wet));
-    CHECK((denoise(input, rate, {.reductionDb = -5}) == input));
-    CHECK((denoise(input, rate, {.reductionDb = std::nanf("")}) == denoise(input, rate)));
+    CHECK((denoise(model, input, rate, {.reductionDb = 1000}) == wet));
+    CHECK((denoise(model, input, rate, {.reductionDb = -5}) == input));
+    CHECK((denoise(model, input, rate, {.reductionDb = std::nanf("")}) == denoise(model, input, rate)));
 }
 
 TEST_CASE("a half mix has no comb notches") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const int hostRate = GENERATE(44100, 48000);
     const Signal clean = speech(hostRate, 3);
-    const Signal output = denoise(clean, hostRate, {.reductionDb = 6});
+    const Signal output = denoise(model, clean, hostRate, {.reductionDb = 6});
     for (int hertz = 150; hertz < 10000; hertz += hertz / 12) {
         CAPTURE(hostRate, hertz);
         CHECK(bandLevelDb(output, hostRate, hertz, 30) == Approx(bandLevelDb(clean, hostRate, hertz, 30)).margin(1.5));
@@ -62,8 +67,10 @@ TEST_CASE("a half mix has no comb notches") {
 }
 
 TEST_CASE("bypass gives the input delayed by the latency, whatever else is set") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal input = noisySpeech(rate, 0.3);
-    Stream stream(builtInModel(), {rate}, {.noiseOnly = true});
+    Stream stream(model, {rate}, {.noiseOnly = true});
     const int latency = stream.latency();
     run(stream, Signal(rate / 10));
     stream.setSettings({.noiseOnly = true, .bypass = true});
@@ -73,11 +80,13 @@ TEST_CASE("bypass gives the input delayed by the latency, whatever else is set")
 }
 
 TEST_CASE("switching bypass, noise only or reduction during a tone fades in 20 ms") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Settings other = GENERATE(Settings{.bypass = true}, Settings{.noiseOnly = true}, Settings{.reductionDb = 0});
     constexpr std::size_t piece = 4861;
     const std::vector<Signal> input{tone(rate, 100, 8 * piece, 0.5F)};
-    const Signal from = runSwitching(input, {}, {}, piece);
-    const Signal to = runSwitching(input, other, other, piece);
+    const Signal from = runSwitching(model, input, {}, {}, piece);
+    const Signal to = runSwitching(model, input, other, other, piece);
 
     Signal expected = from;
     for (std::size_t i = piece; i < expected.size(); ++i) {
@@ -85,33 +94,37 @@ TEST_CASE("switching bypass, noise only or reduction during a tone fades in 20 m
         expected[i] += (i / piece % 2 == 1 ? progress : 1 - progress) * (to[i] - from[i]);
     }
     CHECK(snrDb(to, from) < 10);
-    CHECK(snrDb(runSwitching(input, {}, other, piece), expected) > 100);
+    CHECK(snrDb(runSwitching(model, input, {}, other, piece), expected) > 100);
 }
 
-TEST_CASE("switching link or economy makes no click, and does not depend on the block size") {
-    const Settings other = GENERATE(Settings{.link = true}, Settings{.economy = true});
+TEST_CASE("switching link, economy or dereverb makes no click, and does not depend on the block size") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
+    const Settings other = GENERATE(Settings{.link = true}, Settings{.economy = true}, Settings{.dereverb = 1});
     constexpr std::size_t piece = 7001;
     const std::size_t length = 12 * piece;
     // The second channel's hum is removed on its own, and kept under the first channel's speech when linked.
     const std::vector input{scaled(speech(rate, 2), 4), tone(rate, 220, length + rate, 0.02F)};
     const std::vector trimmed{Signal(&input[0][0], &input[0][length]), Signal(&input[1][0], &input[1][length])};
-    const Signal output = runSwitching(trimmed, {}, other, piece);
-    const float steady = std::max({largestStep(trimmed[1]), largestStep(runSwitching(trimmed, other, other, piece)),
-                                   largestStep(runSwitching(trimmed, {}, {}, piece))});
+    const Signal output = runSwitching(model, trimmed, {}, other, piece);
+    const float steady =
+        std::max({largestStep(trimmed[1]), largestStep(runSwitching(model, trimmed, other, other, piece)),
+                  largestStep(runSwitching(model, trimmed, {}, {}, piece))});
     CHECK(largestStep(output) <= 1.1F * steady);
-    CHECK((runSwitching(trimmed, {}, other, piece, 33) == output));
+    CHECK((runSwitching(model, trimmed, {}, other, piece, 33) == output));
 }
 
 TEST_CASE("economy mode stays close to the full network, also while switching") {
-    REQUIRE(builtInModel()->supportsEconomy());
+    const auto model = builtInModel("aid-8");
+    REQUIRE(model->supportsEconomy());
     constexpr std::size_t piece = 9001;
     const std::vector<Signal> input{noisySpeech(rate, 3)};
-    const Signal full = runSwitching(input, {}, {}, piece);
+    const Signal full = runSwitching(model, input, {}, {}, piece);
     const Settings economy{.economy = true};
-    const double always = snrDb(runSwitching(input, economy, economy, piece), full);
+    const double always = snrDb(runSwitching(model, input, economy, economy, piece), full);
     CHECK(always > 20);
     CHECK(always < 60);
-    CHECK(snrDb(runSwitching(input, {}, economy, piece), full) > always);
+    CHECK(snrDb(runSwitching(model, input, {}, economy, piece), full) > always);
 }
 
 TEST_CASE("economy mode is ignored by a model whose blocks need every hop") {
@@ -126,10 +139,12 @@ TEST_CASE("economy mode is ignored by a model whose blocks need every hop") {
 }
 
 TEST_CASE("link holds the stereo image") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal voice = speech(rate, 3);
     const std::vector input{sum(voice, whiteNoise(voice.size(), 0.01F, 1)),
                             sum(scaled(voice, 0.5F), whiteNoise(voice.size(), 0.01F, 2))};
-    Stream stream(builtInModel(), {rate, 2}, {.link = true});
+    Stream stream(model, {rate, 2}, {.link = true});
     const std::vector output = run(stream, input);
     const Signal late = delayed(voice, stream.latency());
     int framesOfSpeech = 0;
@@ -144,13 +159,15 @@ TEST_CASE("link holds the stereo image") {
 }
 
 TEST_CASE("link survives a silent channel and channels in opposite phase") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal clean = speech(rate, 2);
     const Signal noisy = noisySpeech(rate, 2);
-    Stream mono(builtInModel(), {rate});
+    Stream mono(model, {rate});
     const Signal late = delayed(clean, mono.latency());
     const double alone = snrDb(run(mono, noisy), late);
 
-    Stream stream(builtInModel(), {rate, 2}, {.link = true});
+    Stream stream(model, {rate, 2}, {.link = true});
     const std::vector oneSided = run(stream, {Signal(noisy.size()), noisy});
     CHECK(levelDb(oneSided[0]) < -200);
     CHECK(snrDb(oneSided[1], late) > alone - 0.3);

@@ -4,7 +4,9 @@
 #include "Engine/Kernels/Dispatch.h"
 #include "Engine/Kernels/PackedMatrix.h"
 #include "Engine/Tcn/BandPowers.h"
-#include "Models/BuiltInModels.h"
+#include "Models/ModelLoader.h"
+#include "Tests/Support/BandFiles.h"
+#include "Tests/Support/EachModel.h"
 #include "Tests/Support/Oracle.h"
 
 #include <catch2/catch.hpp>
@@ -61,11 +63,12 @@ TEST_CASE("the engine gives the start of the golden output") {
         checkGolden(kernel, 1200);
 }
 
-TEST_CASE("every kernel runs the built-in model alike", "[long]") {
+TEST_CASE("every kernel runs the built-in models alike", "[long]") {
+    const auto model = eachModel();
     const Signal input = noisySpeech(16000, 3);
-    const Signal plain = runNetwork(builtInModel(), *availableKernels().back(), input, 4096);
+    const Signal plain = runNetwork(model, *availableKernels().back(), input, 4096);
     for (const Kernel* kernel : availableKernels())
-        CHECK(snrDb(runNetwork(builtInModel(), *kernel, input, 4096), plain) >= requiredSnrDb(*kernel));
+        CHECK(snrDb(runNetwork(model, *kernel, input, 4096), plain) >= requiredSnrDb(*kernel));
 }
 
 TEST_CASE("the interpreter gives the golden output", "[long]") {
@@ -89,6 +92,38 @@ TEST_CASE("the engine agrees with the interpreter on random siblings, in blocks 
         CHECK(snrDb(output, expected) >= (kernel->format == WeightFormat::int8 ? 30 : 80));
         const std::size_t block = shape.hop * (seed % 8) + 1;
         CHECK((runNetwork(model, *kernel, input, block) == output));
+    }
+}
+
+TEST_CASE("the band network gives PyTorch's output, with the room kept and removed") {
+    const auto folder = sourceFolder() / "Tests/Data/Bands";
+    const auto model = loadModel(folder / "small.json");
+    const Signal input = readWav(folder / "input.wav");
+    const Kernel& kernel = eachKernel();
+    for (const auto& [file, dereverb] : {std::pair("kept.wav", 0.0F), std::pair("dry.wav", 1.0F)}) {
+        Stream stream(model, {16000}, {.reductionDb = maxReductionDb, .dereverb = dereverb}, kernel);
+        const Signal output = run(stream, input);
+        const Signal expected = readWav(folder / file);
+        const auto agreement = [&](std::size_t start, std::size_t length) {
+            return snrDb(View(output).subspan(start + stream.latency(), length), View(expected).subspan(start, length));
+        };
+        CAPTURE(kernel.name, file);
+        CHECK(agreement(0, 24000) > 80);
+        CHECK(agreement(25000, 6000) > 80); // after a fall of 60 dB
+    }
+}
+
+TEST_CASE("every kernel runs band networks of random sizes alike, in blocks of any size") {
+    const unsigned seed = GENERATE(range(0U, 12U));
+    const auto model = BandFiles::random(seed).load();
+    const Signal input = whiteNoise(3000, 0.1F, seed);
+    const Signal plain = runNetwork(model, *availableKernels().back(), input, 4096);
+    CHECK(levelDb(plain) > -60);
+    for (const Kernel* kernel : availableKernels()) {
+        CAPTURE(seed, kernel->name);
+        const Signal output = runNetwork(model, *kernel, input, 4096);
+        CHECK(snrDb(output, plain) > 80);
+        CHECK((runNetwork(model, *kernel, input, 1 + 37 * seed) == output));
     }
 }
 

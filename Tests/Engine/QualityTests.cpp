@@ -1,9 +1,9 @@
-// How the built-in model behaves through the stream, on the project's own synthetic speech.
-// Cases tagged [.unmet] are targets that it still misses (docs/model-card.md). They run only by name.
+// How the built-in models behave through the stream, on the project's own synthetic speech.
+// Cases tagged [!shouldfail] are known faults (docs/scores.md). They fail the run once they are mended.
 
 #include "Engine/AlignedStream.h"
-#include "Models/BuiltInModels.h"
 #include "Tests/Engine/Spectrum.h"
+#include "Tests/Support/EachModel.h"
 
 #include <catch2/catch.hpp>
 
@@ -57,29 +57,33 @@ std::vector<std::size_t> onsets(View clean) {
 
 } // namespace
 
-TEST_CASE("the built-in model cleans as well as it did when it was trained") {
+TEST_CASE("each model cleans as well as it did when it was trained") {
+    // Each score is about 0.3 dB under the shipped model's.
+    const auto [name, inHiss, inRumble] =
+        GENERATE(table<std::string, double, double>({{"studio", 99, 99}, {"live", 99, 99}, {"aid-8", 10.3, 11.4}}));
+    const auto model = builtInModel(name);
     const Signal clean = speech(rate, 8);
     const Signal hissing = sum(clean, whiteNoise(clean.size(), 0.03F, 1));
     const Signal rumbling = sum(clean, rumble(clean.size(), 0.03F, 2));
-    // Each is about 0.3 dB under the shipped model's score.
-    CHECK(siSdrDb(denoise(hissing, rate), clean) > 10.3);
-    CHECK(siSdrDb(denoise(rumbling, rate), clean) > 11.4);
-    CHECK(siSdrDb(denoise(rumbling, rate, {.economy = true}), clean) > 11.2);
+    CHECK(siSdrDb(denoise(model, hissing, rate), clean) > inHiss);
+    CHECK(siSdrDb(denoise(model, rumbling, rate), clean) > inRumble);
+    CHECK(siSdrDb(denoise(model, rumbling, rate, {.economy = true}), clean) > inRumble - 0.2);
 }
 
 namespace {
 
 /// Bands count thirds of an octave from 1 kHz.
-void checkCleanSpeech(int lowestBand) {
+void checkCleanSpeech(const std::shared_ptr<const Model>& model) {
+    CAPTURE(model->name());
     // The synthetic voice ends at 11 kHz. Its own highs, shifted up, fill the rest.
     Signal clean = speech(rate, 8);
     const Signal voice = clean;
     for (std::size_t i = 2; i < clean.size(); ++i)
         clean[i] += (voice[i] - 2 * voice[i - 1] + voice[i - 2]) * 0.3F * float(std::cos(double(i) * 1.1));
 
-    const Signal output = denoise(clean, rate);
+    const Signal output = denoise(model, clean, rate);
     CHECK(levelDb(output) == Approx(levelDb(clean)).margin(0.3));
-    for (int band = lowestBand; band <= 12; ++band) {
+    for (int band = -10; band <= 12; ++band) {
         const double hertz = 1000 * std::pow(2.0, band / 3.0);
         CAPTURE(hertz);
         CHECK(bandLevelDb(output, rate, hertz, hertz / 4) ==
@@ -87,59 +91,69 @@ void checkCleanSpeech(int lowestBand) {
     }
 }
 
-double dropDb(const Signal& noise) {
-    return -gainDb(denoise(noise, rate, unlimited), noise, 0, noise.size() - second / 10);
+double dropDb(const std::shared_ptr<const Model>& model, const Signal& noise) {
+    return -gainDb(denoise(model, noise, rate, unlimited), noise, 0, noise.size() - second / 10);
 }
 
 } // namespace
 
-TEST_CASE("clean speech keeps its level, in every third of an octave from 125 Hz too") {
-    checkCleanSpeech(-9);
+TEST_CASE("clean speech keeps its level, in every third of an octave from 100 Hz too") {
+    checkCleanSpeech(eachBandModel());
 }
 
-TEST_CASE("clean speech keeps its level from 100 Hz", "[.unmet]") {
-    checkCleanSpeech(-10);
+TEST_CASE("aid-8 keeps the level of clean speech from 100 Hz", "[!shouldfail]") {
+    checkCleanSpeech(builtInModel("aid-8"));
 }
 
 TEST_CASE("steady noise and hum each fall by 30 dB") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const std::size_t length = 5 * second;
-    CHECK(dropDb(whiteNoise(length, 0.02F, 1)) > 30);
-    CHECK(dropDb(rumble(length, 0.02F, 2)) > 30);
-    CHECK(dropDb(hum(length, 50)) > 30);
-    CHECK(dropDb(hum(length, 60)) > 30);
+    CHECK(dropDb(model, whiteNoise(length, 0.02F, 1)) > 30);
+    CHECK(dropDb(model, rumble(length, 0.02F, 2)) > 30);
+    CHECK(dropDb(model, hum(length, 50)) > 30);
+    CHECK(dropDb(model, hum(length, 60)) > 30);
 }
 
 TEST_CASE("a whine of any pitch falls by 30 dB") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const double hertz = GENERATE(1000, 3100, 5200);
-    CHECK(dropDb(tone(rate, hertz, 5 * second, 0.02F)) > 30);
+    CHECK(dropDb(model, tone(rate, hertz, 5 * second, 0.02F)) > 30);
 }
 
 TEST_CASE("noise is down within a quarter of a second of the start, without a click") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal noise = GENERATE(whiteNoise(4 * second, 0.02F, 3), rumble(4 * second, 0.02F, 4));
-    const Signal output = denoise(noise, rate);
+    const Signal output = denoise(model, noise, rate);
     CHECK(gainDb(output, noise, second / 4, second / 10) ==
           Approx(gainDb(output, noise, 3 * second, second / 2)).margin(3));
     CHECK(std::ranges::max(View(output).first(second / 4)) < std::ranges::max(noise) / 2);
 }
 
 TEST_CASE("a limit on the reduction is met by noise, and never passed by a held note") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const float limit = GENERATE(6.0F, 12.0F, 24.0F);
     const Signal noise = rumble(3 * second, 0.02F, 5);
-    const double drop = -gainDb(denoise(noise, rate, {.reductionDb = limit}), noise, second, second);
+    const double drop = -gainDb(denoise(model, noise, rate, {.reductionDb = limit}), noise, second, second);
     CHECK(drop >= (limit == 24 ? 20 : limit - 1));
     CHECK(drop <= limit + 1);
 
     const Signal note = hum(3 * second, 220);
-    CHECK(-gainDb(denoise(note, rate, {.reductionDb = limit}), note, second, second) <= limit + 0.1);
+    CHECK(-gainDb(denoise(model, note, rate, {.reductionDb = limit}), note, second, second) <= limit + 0.1);
 }
 
 TEST_CASE("a quiet talker is treated as a loud one") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal clean = speech(rate, 3);
     const Signal noisy = noisySpeech(rate, 3);
-    const Signal expected = denoise(noisy, rate);
+    const Signal expected = denoise(model, noisy, rate);
     for (const double level : {-15.0, -35.0, -55.0}) {
         const auto gain = float(std::pow(10.0, (level - levelDb(noisy)) / 20));
-        const Signal output = scaled(denoise(scaled(noisy, gain), rate), 1 / gain);
+        const Signal output = scaled(denoise(model, scaled(noisy, gain), rate), 1 / gain);
         CHECK(speechGainDb(output, clean) == Approx(speechGainDb(expected, clean)).margin(0.5));
         for (std::size_t start = 0; start < clean.size(); start += second / 10)
             if (levelDb(View(clean).subspan(start, second / 10)) > -32)
@@ -147,29 +161,60 @@ TEST_CASE("a quiet talker is treated as a loud one") {
     }
 }
 
-TEST_CASE("words that open with t, p and s keep their first 50 ms, after silence and after noise", "[.unmet]") {
-    const bool noiseBefore = GENERATE(false, true);
+namespace {
+
+/// The most that a word's first 50 ms lose or gain, after ten seconds of silence or of noise.
+double worstOnsetDb(const std::shared_ptr<const Model>& model) {
     const Signal voice = speech(rate, 8);
     const std::vector starts = onsets(voice); // "Tall", "Please", "Some"
     REQUIRE(starts.size() >= 3);
+    double worst = 0;
     for (const std::size_t start : std::span(starts).first(3)) {
         const std::size_t lead = 10 * second;
         Signal clean(lead);
         clean.insert(clean.end(), &voice[start], &voice[start + second / 2]);
-        Signal noise = rumble(clean.size(), 0.009F, 6); // 15 dB under the speech
-        std::fill_n(noise.begin(), noiseBefore ? 0 : lead, 0.0F);
-        CAPTURE(noiseBefore, start);
-        CHECK(gainDb(denoise(sum(clean, noise), rate), clean, lead, second / 20) == Approx(0).margin(3));
+        for (const std::size_t silence : {std::size_t{0}, lead}) {
+            Signal noise = rumble(clean.size(), 0.009F, 6); // 15 dB under the speech
+            std::fill_n(noise.begin(), silence, 0.0F);
+            worst =
+                std::max(worst, std::abs(gainDb(denoise(model, sum(clean, noise), rate), clean, lead, second / 20)));
+        }
     }
+    return worst;
+}
+
+} // namespace
+
+TEST_CASE("studio keeps the t, p or s that opens a word") {
+    CHECK(worstOnsetDb(builtInModel("studio")) < 3);
+}
+
+TEST_CASE("live keeps the t, p or s that opens a word") {
+    CHECK(worstOnsetDb(builtInModel("live")) < 3);
+}
+
+TEST_CASE("aid-8 keeps the t, p or s that opens a word", "[!shouldfail]") {
+    CHECK(worstOnsetDb(builtInModel("aid-8")) < 3);
+}
+
+TEST_CASE("ten minutes of one noise leave the last minute cleaned as well as the second") {
+    constexpr std::size_t minute = std::size_t{60} * 16000;
+    const auto model = eachBandModel();
+    CAPTURE(model->name());
+    Stream stream(model, {16000});
+    std::vector<double> levels;
+    for (unsigned seed = 0; seed < 10; ++seed)
+        levels.push_back(levelDb(run(stream, rumble(minute, 0.02F, seed))));
+    CHECK(levels.back() < levels[1] + 0.5);
 }
 
 namespace {
 
 /// The SI-SDR of each pass of a looped clip.
-std::vector<double> loopScores(int passes, const Settings& settings) {
+std::vector<double> loopScores(const std::shared_ptr<const Model>& model, int passes, const Settings& settings) {
     const Signal clean = speech(16000, 4);
     const Signal noisy = noisySpeech(16000, 4);
-    Stream stream(builtInModel(), {16000}, settings);
+    Stream stream(model, {16000}, settings);
     const Signal late = delayed(clean, stream.latency());
     const std::size_t compared = clean.size() - stream.latency();
     std::vector<double> scores(passes);
@@ -181,11 +226,15 @@ std::vector<double> loopScores(int passes, const Settings& settings) {
 } // namespace
 
 TEST_CASE("the tenth pass of a loop is as good as the first") {
-    const std::vector scores = loopScores(10, {});
+    const auto model = eachModel();
+    CAPTURE(model->name());
+    const std::vector scores = loopScores(model, 10, {});
     CHECK(scores.back() == Approx(scores.front()).margin(0.3));
 }
 
 TEST_CASE("the last pass of two hours is as good as the second", "[.slow]") {
-    const std::vector scores = loopScores(1800, {});
+    const auto model = eachModel();
+    CAPTURE(model->name());
+    const std::vector scores = loopScores(model, 1800, {});
     CHECK(scores.back() == Approx(scores[1]).margin(0.1));
 }

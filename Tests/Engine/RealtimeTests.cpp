@@ -2,7 +2,7 @@
 
 #include "Engine/AlignedStream.h"
 #include "Engine/Kernels/Dispatch.h"
-#include "Models/BuiltInModels.h"
+#include "Tests/Support/EachModel.h"
 #include "Tests/Support/Signals.h"
 
 #include <catch2/catch.hpp>
@@ -21,9 +21,12 @@ void allocateOnTheAudioThread(Signal& signal) noexcept LULL_REALTIME {
 } // namespace
 
 TEST_CASE("processing, changing settings and resetting are real-time safe") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const int rate = GENERATE(8000, 16000, 44100, 192000);
+    const Signal hum = tone(rate, 50, std::size_t(rate), 0.1F);
     for (const Kernel* kernel : availableKernels()) {
-        AlignedStream aligned(Stream(builtInModel(), {rate, 2}, {}, *kernel));
+        AlignedStream aligned(Stream(model, {rate, 2}, {}, *kernel));
         std::mt19937 random(rate);
         const auto coin = [&] { return random() % 2 == 0; };
         Signal buffer(std::size_t(2) * std::max(2048, aligned.stream().latency()));
@@ -31,8 +34,11 @@ TEST_CASE("processing, changing settings and resetting are real-time safe") {
         std::size_t received = 0;
         while (given < std::size_t(rate) / 2) {
             const std::size_t frames = random() % 2049;
-            std::ranges::copy(whiteNoise(2 * frames, 0.1F, unsigned(given)), buffer.begin());
-            aligned.stream().setSettings({float(random() % 61), coin(), coin(), coin(), coin()});
+            std::ranges::copy(whiteNoise(2 * frames, 0.01F, unsigned(given)), buffer.begin());
+            for (std::size_t i = 0; i < frames; ++i)
+                buffer[2 * i] += hum[given + i];
+            aligned.stream().setSettings(
+                {float(random() % 61), coin(), coin(), coin(), coin(), float(random() % 3) / 2});
             received += aligned.process(buffer.data(), buffer.data(), frames);
             given += frames;
         }

@@ -2,7 +2,7 @@
 #include "Engine/Dsp/FloatSafety.h"
 #include "Engine/Dsp/Resampler.h"
 #include "Engine/Kernels/Dispatch.h"
-#include "Models/BuiltInModels.h"
+#include "Tests/Support/EachModel.h"
 #include "Tests/Support/Sibling.h"
 #include "Tests/Support/Signals.h"
 
@@ -47,14 +47,21 @@ TEST_CASE("the latency is the graph's at the model's rate, and at most 2.6 ms mo
     CHECK(Stream(model, {16000}).latency() == 359 + 120);
     for (const int rate : {16001, 22050, 32000, 44100, 48000, 88200, 96000, 176400, 192000})
         CHECK(double(Stream(model, {rate}).latency()) / rate <= 479.0 / 16000 + 0.0026);
-    CHECK(Stream(builtInModel(), {48000}).latency() <= 48 * 33);
+}
+
+TEST_CASE("each model keeps within its delay at 48 kHz") {
+    CHECK(builtInModel("studio")->latency(48000) <= 48 * 33);
+    CHECK(builtInModel("live")->latency(48000) <= 48 * 10);
+    CHECK(builtInModel("aid-8")->latency(48000) <= 48 * 33);
 }
 
 TEST_CASE("the measured delay is the reported one in every fresh instance") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const int rate = GENERATE(8000, 11025, 16000, 22050, 44100, 44101, 48000, 96000, 192000);
     const Signal input = speech(rate, 0.55);
     const auto render = [&] {
-        Stream stream(builtInModel(), {rate}, {.reductionDb = maxReductionDb});
+        Stream stream(model, {rate}, {.reductionDb = maxReductionDb});
         return std::pair(stream.latency(), run(stream, input));
     };
     const auto [latency, output] = render();
@@ -65,11 +72,13 @@ TEST_CASE("the measured delay is the reported one in every fresh instance") {
 }
 
 TEST_CASE("speech is cleaned alike at every high rate") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal clean = speech(48000, 3);
     const Signal noisy = sum(clean, resample(whiteNoise(48000, 0.02F, 1), 16000, 48000, {48000, 16000}));
     const auto measure = [&](int rate) {
         const auto convert = [&](View signal) { return resample(signal, 48000, rate, {rate, 32000}); };
-        const Signal output = denoise(rate == 48000 ? noisy : convert(noisy), rate);
+        const Signal output = denoise(model, rate == 48000 ? noisy : convert(noisy), rate);
         return std::pair(levelDb(output), siSdrDb(output, rate == 48000 ? clean : convert(clean)));
     };
     const auto [level, siSdr] = measure(48000);
@@ -83,11 +92,13 @@ TEST_CASE("speech is cleaned alike at every high rate") {
 }
 
 TEST_CASE("low rates are cleaned too") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const int rate = GENERATE(8000, 16000, 22050);
     const Signal clean = speech(rate, 3);
     const Signal noisy = noisySpeech(rate, 3);
     CAPTURE(rate);
-    CHECK(siSdrDb(denoise(noisy, rate), clean) > siSdrDb(noisy, clean) + 2);
+    CHECK(siSdrDb(denoise(model, noisy, rate), clean) > siSdrDb(noisy, clean) + 2);
 }
 
 TEST_CASE("the resampler passes its band exactly on time, and stops what would alias") {
@@ -107,11 +118,13 @@ TEST_CASE("the resampler passes its band exactly on time, and stops what would a
 }
 
 TEST_CASE("any split into blocks gives the same bits") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const int rate = GENERATE(8000, 16000, 44100, 48000);
     const Settings settings = GENERATE(Settings{}, Settings{.link = true, .economy = true});
     const Precision precision = rate == 44100 ? Precision::exact : Precision::automatic;
     const std::vector input{noisySpeech(rate, 0.45), whiteNoise(std::size_t(rate * 0.45), 0.03F, 2)};
-    Stream stream(builtInModel(), {rate, 2, precision}, settings);
+    Stream stream(model, {rate, 2, precision}, settings);
     const std::vector expected = run(stream, input, 512);
 
     for (const std::size_t block : {1, 7, 39, 40, 41, 128, 480, 4096}) {
@@ -132,14 +145,16 @@ TEST_CASE("any split into blocks gives the same bits") {
 }
 
 TEST_CASE("a channel is cleaned as it would be alone, whichever buffers are shared") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal left = noisySpeech(48000, 0.5, 1);
     const Signal right = noisySpeech(48000, 0.5, 2);
-    Stream mono(builtInModel(), {48000, 1});
+    Stream mono(model, {48000, 1});
     const Signal expectedLeft = run(mono, left);
     mono.reset();
     const Signal expectedRight = run(mono, right);
 
-    Stream stereo(builtInModel(), {48000, 2});
+    Stream stereo(model, {48000, 2});
     std::vector buffers{left, right};
     const std::array input{buffers[0].data(), buffers[1].data()};
     const std::array crossed{buffers[1].data(), buffers[0].data()};
@@ -148,7 +163,9 @@ TEST_CASE("a channel is cleaned as it would be alone, whichever buffers are shar
 }
 
 TEST_CASE("sixteen streams on their own threads each equal their solo run") {
-    const auto render = [](unsigned seed) { return denoise(whiteNoise(9600, 0.1F, seed), 48000); };
+    const auto model = eachModel();
+    CAPTURE(model->name());
+    const auto render = [&](unsigned seed) { return denoise(model, whiteNoise(9600, 0.1F, seed), 48000); };
     std::vector<Signal> outputs(16);
     std::vector<std::thread> threads;
     threads.reserve(outputs.size());
@@ -161,9 +178,11 @@ TEST_CASE("sixteen streams on their own threads each equal their solo run") {
 }
 
 TEST_CASE("a recording keeps its length, its alignment and its tail") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const std::size_t length = GENERATE(0, 1, 39, 40, 41, 44101);
     const Signal input = whiteNoise(2 * length, 0.1F, 3);
-    AlignedStream stream(Stream(builtInModel(), {44100, 2}, {.reductionDb = 0}));
+    AlignedStream stream(Stream(model, {44100, 2}, {.reductionDb = 0}));
     for (int recording = 0; recording < 2; ++recording) {
         Signal output = input;
         output.resize(2 * (length + stream.stream().latency()));
@@ -175,13 +194,17 @@ TEST_CASE("a recording keeps its length, its alignment and its tail") {
 }
 
 TEST_CASE("no reduction passes every finite value bit for bit") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     Signal input = whiteNoise(4000, 1, 4);
     std::ranges::copy(std::array{-0.0F, 1e-40F, -3e38F, 3e38F}, input.begin());
     for (const int rate : {8000, 16000, 44100})
-        CHECK(sameBits(denoise(input, rate, {.reductionDb = 0}), input));
+        CHECK(sameBits(denoise(model, input, rate, {.reductionDb = 0}), input));
 }
 
 TEST_CASE("NaN and infinity count as silence") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     Signal input = noisySpeech(48000, 0.6);
     Signal silenced = input;
     const float infinity = std::numeric_limits<float>::infinity();
@@ -189,23 +212,27 @@ TEST_CASE("NaN and infinity count as silence") {
         input[at] = value;
         silenced[at] = 0;
     }
-    CHECK(sameBits(denoise(input, 48000), denoise(silenced, 48000)));
+    CHECK(sameBits(denoise(model, input, 48000), denoise(model, silenced, 48000)));
 }
 
 TEST_CASE("the stream recovers from the largest floats") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal input = noisySpeech(16000, 22);
     Signal spiked = input;
     spiked[100] = std::numeric_limits<float>::max();
     spiked[101] = std::numeric_limits<float>::lowest();
     const Settings quick{.economy = true};
-    const Signal output = denoise(spiked, 16000, quick);
+    const Signal output = denoise(model, spiked, 16000, quick);
     CHECK(allFinite(output));
-    CHECK(snrDb(View(output).last(16000), View(denoise(input, 16000, quick)).last(16000)) > 30);
+    CHECK(snrDb(View(output).last(16000), View(denoise(model, input, 16000, quick)).last(16000)) > 30);
 }
 
 TEST_CASE("a muted microphone gives silence, and leaves the caller's floating-point mode alone") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     constexpr int rate = 22050;
-    Stream stream(builtInModel(), {rate}, {.economy = true});
+    Stream stream(model, {rate}, {.economy = true});
     constexpr std::uint64_t controlBits = ~std::uint64_t{0x3F}; // without x86's sticky exception flags
     const std::uint64_t mode = ScopedFlushDenormals::mode() & controlBits;
     run(stream, noisySpeech(rate, 1));
@@ -219,11 +246,13 @@ TEST_CASE("a muted microphone gives silence, and leaves the caller's floating-po
 }
 
 TEST_CASE("audio at and above full scale is cleaned as any other, without bursts") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
     const Signal quiet = noisySpeech(48000, 2);
-    const Signal expected = denoise(quiet, 48000, {}, Precision::exact);
+    const Signal expected = denoise(model, quiet, 48000, {}, Precision::exact);
     for (const float top : {1.0F, 2.0F}) {
         const float gain = top / peak(quiet);
-        const Signal output = denoise(scaled(quiet, gain), 48000, {}, Precision::exact);
+        const Signal output = denoise(model, scaled(quiet, gain), 48000, {}, Precision::exact);
         CHECK(snrDb(output, scaled(expected, gain)) > 50);
         CHECK(peak(output) < 1.2F * top);
     }

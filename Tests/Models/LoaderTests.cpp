@@ -1,4 +1,6 @@
+#include "Models/BuiltInModels.h"
 #include "Models/ModelLoader.h"
+#include "Tests/Support/BandFiles.h"
 #include "Tests/Support/Oracle.h"
 
 #include <catch2/catch.hpp>
@@ -66,7 +68,7 @@ TEST_CASE("a card opens as editors save it") {
 TEST_CASE("a faulty card is named, with the cause") {
     const Fault fault = GENERATE(values<Fault>({
         {"{", "", "is not valid JSON"},
-        {R"("format_version":1)", R"("format_version":3)", "update Lull"},
+        {R"("format_version":1)", R"("format_version":4)", "update Lull"},
         {R"("output_delay")", R"("output_dealy")", "'output_delay' is missing"},
         {"16000", R"("16000")", "'sample_rate' must be a whole number from 8000 to 192000, but is of type string"},
         {"16000", "1e300", "'sample_rate' must be"},
@@ -146,6 +148,54 @@ TEST_CASE("faulty weights are named, with the cause") {
     const std::size_t firstHalf = 8 + std::size_t(16) * std::uint8_t(files.weights[0]);
     files.weights.replace(firstHalf, 2, std::string("\0\x7C", 2));
     refusal("blob 1 holds a weight that is not finite");
+}
+
+TEST_CASE("a faulty band card is named, with the cause") {
+    const Fault fault = GENERATE(values<Fault>({
+        {R"("architecture":"bands")", R"("architecture":"rnn")", "'architecture' must be 'bands' or 'tcn'"},
+        {R"("architecture")", R"("kind")", "'architecture' is missing"},
+        {R"("hop":)", R"("hop":9)", "'hop' must be a whole number from 32 to 511"},
+        {R"("window":)", R"("window":9)", "'window' must be"},
+        {R"(["bands")", R"(["gru")", "'stack' names 'gru'"},
+    }));
+    BandFiles files = BandFiles::random(0);
+    files.card.replace(files.card.find(fault.from), std::string(fault.from).size(), fault.to);
+    CHECK_THROWS_WITH(files.load(), StartsWith("card.json: ") && Contains(fault.cause));
+}
+
+TEST_CASE("faulty band weights are named, with the tensor and the cause") {
+    const BandFiles good = BandFiles::random(0);
+    BandFiles files = good;
+    const auto refusal = [&](const char* cause) {
+        CHECK_THROWS_WITH(files.load(), StartsWith("model.safetensors: ") && Contains(cause));
+        files = good;
+    };
+    for (const Fault& fault :
+         {Fault{"F16", "I16", "'encoder.first': must be of type F16 or F32"},
+          Fault{"[60,", "[61,", "'encoder.first': must be [60,"}, Fault{"[16,", "[99,", "has 99 bands"},
+          Fault{":[0,", ":[2,", "do not fit its shape"}, Fault{"stack.1.up", "stack.1.op", "'stack.1.up' is missing"},
+          Fault{"{}", "{[", "not valid JSON"}}) {
+        files.weights.replace(files.weights.find(fault.from), std::string(fault.to).size(), fault.to);
+        refusal(fault.cause);
+    }
+    files.weights.pop_back();
+    refusal("'decoder.bias': the file is cut short");
+    files.weights.resize(100);
+    refusal("is cut short");
+    files.weights[5] = 1;
+    refusal("the limit is");
+    files.weights = small.weights;
+    refusal("is not a safetensors file");
+    files.weights.back() = '\x7C';
+    refusal("not finite");
+}
+
+TEST_CASE("built-in models open by name, and a misspelt one lists them") {
+    for (const std::string_view name : builtInModelNames) {
+        CHECK(openModel(name)->name() == name);
+        CHECK(isBuiltIn(*openModel(name)));
+    }
+    CHECK_THROWS_WITH(openModel("stduio"), Contains("studio, live, aid-8"));
 }
 
 TEST_CASE("a file that cannot be a card is named") {

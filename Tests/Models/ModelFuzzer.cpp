@@ -1,4 +1,5 @@
 // The input is a card, a graph and a weights file, with a zero byte after each of the first two.
+// A band model has an empty graph.
 
 #include "Engine/Stream.h"
 #include "Models/ModelLoader.h"
@@ -25,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     try {
         const auto model = lull::loadModel({"card", card}, {"graph", graph}, {"weights", bytes});
         const auto precision = size % 2 == 0 ? lull::Precision::automatic : lull::Precision::exact;
-        lull::Stream stream(model, {16000, 1, precision}, {.economy = true});
+        lull::Stream stream(model, {16000, 1, precision}, {.economy = true, .dereverb = 0.5F});
         std::array<float, 100> samples{1, -1, 0.5F};
         float* const channel = samples.data();
         stream.process(&channel, &channel, samples.size());

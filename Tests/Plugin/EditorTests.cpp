@@ -128,7 +128,8 @@ TEST_CASE("The Model menu shows each delay, switches the model, and follows a re
         const auto model = builtInModel(name);
         CHECK(open.processor.model() == model);
         const auto delay = juce::String(1000.0 * open.processor.getLatencySamples() / sampleRate, 1) + " ms";
-        CHECK_THAT(menu.getText().toStdString(), Catch::StartsWith(std::string(name)) && Catch::Contains(delay.toStdString()));
+        CHECK_THAT(menu.getText().toStdString(),
+                   Catch::StartsWith(std::string(name)) && Catch::Contains(delay.toStdString()));
         CHECK(open.find("Economy").isEnabled() == model->supportsEconomy());
         CHECK(open.find("Dereverb").isEnabled() == model->supportsDereverb());
     }
@@ -215,7 +216,7 @@ TEST_CASE("The analyser finds a tone at its height and level, even in opposite p
     REQUIRE(slices.size() == 20);
     const auto& slice = slices.back();
     const auto band = static_cast<std::size_t>(std::ranges::max_element(slice.kept) - slice.kept.begin());
-    CHECK(band == Approx(Slice::heightOf(1000) * Slice::bands).margin(1.5));
+    CHECK(band == Approx(Spectrum::heightOf(1000) * Spectrum::bands).margin(1.5));
     CHECK(slice.removed[band] - slice.kept[band] == Approx(20 * std::log10(9)).margin(0.1));
     CHECK(slice.inputPeak == Approx(0.5).margin(0.01));
     CHECK(slice.inputPower / slice.keptPower == Approx(100).margin(1));

@@ -4,7 +4,7 @@
 set(empty ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
 file(CONFIGURE OUTPUT ${empty} CONTENT "")
 
-foreach(target lull_test_support lull_juce lull_base ${LULL_MODEL_LIBRARIES})
+foreach(target lull_test_support lull_juce lull_render lull_audio_files lull_base ${LULL_MODEL_LIBRARIES})
     get_target_property(folder ${target} BINARY_DIR)
     file(RELATIVE_PATH folder ${PROJECT_BINARY_DIR} ${folder})
     set_target_properties(${target} PROPERTIES SOURCES ${empty})

@@ -1,6 +1,6 @@
 #include "Models/BuiltInModels.h"
 #include "Source/AudioFiles/AudioReader.h"
-#include "Source/AudioFiles/Formats.h"
+#include "Source/AudioFiles/Survey.h"
 #include "Source/Render/Renderer.h"
 #include "Tests/Support/Folder.h"
 #include "Tests/Support/Signals.h"
@@ -36,7 +36,7 @@ fs::path shortSpeech(const Folder& folder) {
 TEST_CASE("A render gives the engine's samples, and a cancelled one leaves no trace") {
     const Folder folder;
     const fs::path input = shortSpeech(folder);
-    const fs::path output = cleanedName(input);
+    const fs::path output = cleanedName(input, ".wav");
     Renderer renderer(builtInModel(), {});
     CHECK_THROWS_AS(renderer.render({input, output, [](const RenderProgress&) { return false; }}), Cancelled);
     CHECK(folder.entries() == 1);
@@ -52,7 +52,7 @@ TEST_CASE("A render gives the engine's samples, and a cancelled one leaves no tr
     CHECK(shares.back() == 1);
 
     AudioReader original(input);
-    test::Signal expected = test::denoise(readOn(original, 100000), result.sampleRate);
+    test::Signal expected = test::denoise(builtInModel(), readOn(original, 100000), result.sampleRate);
     for (float& sample : expected)
         sample = static_cast<float>(quantise(sample, 16)) / 32768;
     CHECK(result.frames == std::ssize(expected));

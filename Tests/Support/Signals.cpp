@@ -1,7 +1,6 @@
 #include "Tests/Support/Signals.h"
 
 #include "Engine/AlignedStream.h"
-#include "Models/BuiltInModels.h"
 
 #include <algorithm>
 #include <cmath>
@@ -151,8 +150,9 @@ Signal run(Stream& stream, View input, std::size_t blockSize) {
     return run(stream, std::vector<Signal>{Signal(input.begin(), input.end())}, blockSize).front();
 }
 
-Signal denoise(View input, int rate, const Settings& settings, Precision precision) {
-    AlignedStream stream(Stream(builtInModel(), {rate, 1, precision}, settings));
+Signal denoise(const std::shared_ptr<const Model>& model, View input, int rate, const Settings& settings,
+               Precision precision) {
+    AlignedStream stream(Stream(model, {rate, 1, precision}, settings));
     Signal output(input.size());
     const std::size_t written = stream.process(input.data(), output.data(), input.size());
     stream.finish(output.data() + written);

@@ -35,9 +35,9 @@ def radio_band(random: Random, length: int) -> Signal:
     return np.asarray(1 / (1 + np.minimum(outside, 10) ** steepness), np.float32)
 
 
-def overload(random: Random, signal: Signal) -> Signal:
+def overload(random: Random, signal: Signal, least_db: float = 3) -> Signal:
     """The gain, sample by sample, of hard or soft clipping."""
-    driven = np.abs(signal) * (gain(random.uniform(3, 38)) / (np.abs(signal).max() + 1e-9)) + 1e-6
+    driven = np.abs(signal) * (gain(random.uniform(least_db, 38)) / (np.abs(signal).max() + 1e-9)) + 1e-6
     return np.asarray((np.minimum(driven, 1) if random.random() < 0.6 else np.tanh(driven)) / driven)
 
 

@@ -44,7 +44,7 @@ class Mixer:
         """Of a stretch at a random speed, which is a longer or shorter transform read as one of `length`."""
         change = 0 if self._chance(0.3) else speed_spread * np.clip(self._random.normal(), -3, 3)
         taken = fft.next_fast_len(int(length * np.exp(change)), real=True)
-        spectrum = fft.rfft(pool.cut(self._random, taken))[: length // 2 + 1] * np.float32((length / taken))
+        spectrum = fft.rfft(pool.cut(self._random, taken))[: length // 2 + 1] * np.float32(length / taken)
         spectrum = np.pad(spectrum, (0, length // 2 + 1 - len(spectrum)))
         return filled(spectrum, RECORDED_UP_TO * taken / length) if self._chance(0.8) else spectrum
 
@@ -126,6 +126,9 @@ class Mixer:
                 noise = with_rms(noises.steady(random, length, tilt_db=0), rms(noise))
         elif not in_room and self._chance(0.03):
             voices[:], noise = channels.coded(random, [voices[0], noise])
+        elif not in_room and self._chance(0.06):  # a shout into a microphone that is turned up too far
+            voices[:] = with_rms(voices[0] * channels.overload(random, voices[0], least_db=18), rms(voices[0]))
+            noise *= gain(-random.uniform(0, 30))
 
         example = np.concatenate([voices[:1] + noise, voices])
         if band is not None:

@@ -43,7 +43,7 @@ def _melody(random: Random, notes: NDArray[np.intp], spoken_pitch: float) -> Arr
     semitones += depth * (1 + 0.3 * _drift(random, frames, 0.5)) * np.sin(2 * np.pi * cycles)
     semitones += random.uniform(0.04, 0.25) * _drift(random, frames, 1.5)
     semitones += random.uniform(0.01, 0.1) * _drift(random, frames, 20)
-    centre = spoken_pitch * 2 ** random.uniform(-0.4, 1.6)
+    centre = spoken_pitch * 2 ** random.triangular(-0.5, 1.2, 2.2)
     return np.asarray(np.clip(centre * 2 ** (semitones / 12), LOWEST_PITCH, HIGHEST_PITCH))
 
 
@@ -60,15 +60,13 @@ def sing(random: Random, speech: Signal) -> Signal:
 
     places = _timing(random, vowels, len(pitch))
     before, share, nearest = places.astype(int), places[:, None] % 1, np.rint(places).astype(int)
-    envelope, breathiness = (
-        rows[before] * (1 - share) + rows[before + 1] * share for rows in (envelope, breathiness)
-    )
+    envelope, breathiness = (rows[before] * (1 - share) + rows[before + 1] * share for rows in (envelope, breathiness))
     notes = np.searchsorted((vowels[:-1] + vowels[1:]) / 2, places)
     melody = _melody(random, notes, float(np.median(pitch[vowels]))) * (pitch[nearest] > 0)
 
     # From a dull hum to a bright, pressed voice, with swells.
     octaves = np.log2(np.linspace(0, RATE / 2, envelope.shape[1]).clip(300) / 300)
-    decibels = random.uniform(-4, 3) * octaves + random.uniform(0, 2.5) * _drift(random, len(places), 0.7)[:, None]
+    decibels = random.uniform(-6, 3) * octaves + random.uniform(0, 2.5) * _drift(random, len(places), 0.7)[:, None]
     breathiness **= log_uniform(random, 0.7, 4)
     song = pyworld.synthesize(melody, envelope * 10 ** (decibels / 10), breathiness, RATE, period_ms)
     return with_rms(song.astype(np.float32))

@@ -142,7 +142,9 @@ class Trainer:
         if not self._cluster.leads:
             return
         progress = self.progress
-        parts = [self._evaluate(self._average, held_out[:, row : row + 4], row) for row in range(0, held_out.shape[1], 4)]
+        parts = [
+            self._evaluate(self._average, held_out[:, row : row + 4], row) for row in range(0, held_out.shape[1], 4)
+        ]
         terms = torch.tensor(parts).mean(0)
         spent = progress.seconds / 60, progress.cpu_seconds / 60, progress.audio_seconds / 3600
         point = Point(*spent, statistics.fmean(losses or [math.nan]), *terms.tolist())

@@ -11,7 +11,16 @@ namespace {
 
 using Kind = SampleFormat::Kind;
 
-enum WaveTag { wavePcm = 1, waveMicrosoftAdpcm = 2, waveFloat = 3, waveALaw = 6, waveMuLaw = 7, waveImaAdpcm = 0x11, waveGsm = 0x31, waveExtensible = 0xFFFE };
+enum WaveTag {
+    wavePcm = 1,
+    waveMicrosoftAdpcm = 2,
+    waveFloat = 3,
+    waveALaw = 6,
+    waveMuLaw = 7,
+    waveImaAdpcm = 0x11,
+    waveGsm = 0x31,
+    waveExtensible = 0xFFFE
+};
 constexpr std::string_view waveGuidEnding{"\x00\x00\x00\x00\x10\x00\x80\x00\x00\xAA\x00\x38\x9B\x71", 14};
 
 constexpr std::uint32_t cafFloatFlag = 1;

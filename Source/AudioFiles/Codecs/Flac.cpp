@@ -101,8 +101,8 @@ public:
 private:
     void openNext() {
         stream_ = openStream(input_, bounds_[next_ - 1], bounds_[next_]);
-        if (!stream_ || stream_->format.sampleRate != format.sampleRate || stream_->format.channels != format.channels ||
-            stream_->format.samples.bits > format.samples.bits)
+        if (!stream_ || stream_->format.sampleRate != format.sampleRate ||
+            stream_->format.channels != format.channels || stream_->format.samples.bits > format.samples.bits)
             throw FileError(input_.name(), "is joined from FLAC files of different formats; clean them one by one");
         warnings.emplace_back("the file is joined from several; all were cleaned, and the first one's tags kept");
     }

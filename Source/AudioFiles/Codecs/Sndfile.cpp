@@ -75,7 +75,8 @@ private:
                 return 0;
             if (handle.input_->position() != handle.start_ + handle.position_)
                 handle.input_->seek(handle.start_ + handle.position_);
-            const auto wanted = static_cast<std::size_t>(std::clamp<sf_count_t>(handle.length_ - handle.position_, 0, count));
+            const auto wanted =
+                static_cast<std::size_t>(std::clamp<sf_count_t>(handle.length_ - handle.position_, 0, count));
             const auto done = static_cast<sf_count_t>(handle.input_->read(static_cast<char*>(bytes), wanted));
             sf_count_t at = handle.correction_.place - handle.position_;
             for (const char corrected : handle.correction_.bytes)
@@ -165,7 +166,8 @@ public:
         format.sampleRate = info.samplerate;
         format.channels = info.channels;
         format.samples = samplesOf(info.format & SF_FORMAT_SUBMASK);
-        format.frames = info.frames != SF_COUNT_MAX ? std::min<std::int64_t>(info.frames, mostFrames_) : correction.statedFrames;
+        format.frames =
+            info.frames != SF_COUNT_MAX ? std::min<std::int64_t>(info.frames, mostFrames_) : correction.statedFrames;
     }
 
     [[nodiscard]] bool isOpen() const noexcept { return handle_.file != nullptr; }
@@ -175,7 +177,8 @@ public:
             return 0;
         // A read stops at the stated end, so that what follows is known to be either audio or not.
         const std::int64_t end = position_ < format.frames ? *format.frames : mostFrames_;
-        sf_count_t done = sf_readf_double(handle_.file, samples, std::min(static_cast<std::int64_t>(frames), end - position_));
+        sf_count_t done =
+            sf_readf_double(handle_.file, samples, std::min(static_cast<std::int64_t>(frames), end - position_));
         handle_.rethrow();
         const bool failed = sf_error(handle_.file) != SF_ERR_NO_ERROR;
         if (position_ == format.frames && failed)

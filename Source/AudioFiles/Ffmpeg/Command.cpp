@@ -92,8 +92,8 @@ File& Command::start() {
         process_ = std::make_unique<Process>(arguments_);
     } catch (const std::system_error& error) {
         if (error.code() != std::errc::no_such_file_or_directory)
-            throw FileError(subject_, "needs " + arguments_.front() + ", which cannot start: " +
-                                          lowerCase(error.code().message()));
+            throw FileError(subject_, "needs " + arguments_.front() +
+                                          ", which cannot start: " + lowerCase(error.code().message()));
         throw FileError(subject_, "needs " + arguments_.front() +
                                       ", which is not installed; install ffmpeg with 'sudo apt install ffmpeg', "
                                       "'brew install ffmpeg' or 'winget install ffmpeg'");
@@ -118,9 +118,11 @@ std::string Command::finish(std::string_view failure, std::string_view advice) {
     const std::string complaint = complaints.empty() ? "" : withoutUrl(complaints.front());
     // ffmpeg catches a request to terminate, and then ends without a complaint.
     if (process_->fatalSignal() != 0 || (!succeeded && complaint.empty()))
-        throw FileError(subject_, arguments_.front() + " was stopped" +
-                                      (process_->fatalSignal() != 0 ? " by signal " + std::to_string(process_->fatalSignal()) : "") +
-                                      " before it had finished; check that memory is not short, and try again");
+        throw FileError(
+            subject_,
+            arguments_.front() + " was stopped" +
+                (process_->fatalSignal() != 0 ? " by signal " + std::to_string(process_->fatalSignal()) : "") +
+                " before it had finished; check that memory is not short, and try again");
     if (mentions("error while loading shared libraries"))
         throw FileError(subject_, "needs " + arguments_.front() + ", which cannot start: " + complaint);
     // Some versions report success after failing to write the end of a file.

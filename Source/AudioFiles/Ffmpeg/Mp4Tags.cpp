@@ -29,7 +29,8 @@ std::vector<Box> boxesIn(Input& input, Box parent, std::string_view type) {
         if (size < headerBytes || size > static_cast<std::uint64_t>(parent.end - position))
             break;
         if (isWanted)
-            found.push_back({position + static_cast<std::int64_t>(headerBytes), position + static_cast<std::int64_t>(size)});
+            found.push_back(
+                {position + static_cast<std::int64_t>(headerBytes), position + static_cast<std::int64_t>(size)});
         position += static_cast<std::int64_t>(size);
     }
     return found;
@@ -45,7 +46,8 @@ void addTrackNames(Probe& probe) {
                 for (const auto [start, end] : boxesIn(input, userData, "name")) {
                     input.seek(start);
                     if (index < probe.tracks.size())
-                        probe.tracks[index].name = untilNul(input.take(static_cast<std::size_t>(std::min(end - start, longestName))));
+                        probe.tracks[index].name =
+                            untilNul(input.take(static_cast<std::size_t>(std::min(end - start, longestName))));
                 }
             }
             ++index;

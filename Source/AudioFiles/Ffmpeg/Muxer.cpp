@@ -311,7 +311,8 @@ void Muxer::requireWhole(const Probe& made, const Extents& extents) const {
         const auto omittedBefore = std::ranges::count_if(omitted_, [&](auto track) { return track < audio_[i].track; });
         const std::size_t place = keepsTracks() ? audio_[i].track - static_cast<std::size_t>(omittedBefore) : 0;
         const auto extent = place < tracks.size() ? extents.find(tracks[place].index) : extents.end();
-        if (place >= tracks.size() || (extent == extents.end() ? 0 : extent->second.seconds) < seconds - longestPacketSeconds)
+        if (place >= tracks.size() ||
+            (extent == extents.end() ? 0 : extent->second.seconds) < seconds - longestPacketSeconds)
             throw FileError(output_.file().name(),
                             "cannot be written: ffmpeg left it unfinished; check the disk, and try again");
     }

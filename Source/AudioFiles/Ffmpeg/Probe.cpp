@@ -125,13 +125,13 @@ double firstSampleTime(const Probe& probe, const Track& track) {
     return frames.empty() ? 0 : number(frames.front(), "best_effort_timestamp_time");
 }
 
-Extents measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,
-                                    const char* interval) {
+Extents measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject, const char* interval) {
     Command command("ffprobe", subject);
     command.add({"-show_entries", "packet=stream_index,pts_time,size,flags", "-read_intervals", interval, "-of",
                  "csv=print_section=0"});
     std::string packets;
-    command.addRecording(file).run([&](std::string_view more) { packets += more; }, ffmpegCannotRead, ffmpegReadingAdvice);
+    command.addRecording(file).run([&](std::string_view more) { packets += more; }, ffmpegCannotRead,
+                                   ffmpegReadingAdvice);
     Extents extents;
     std::map<int, double> starts;
     for (const std::string_view line : split(packets, '\n')) {

@@ -70,7 +70,7 @@ using Extents = std::map<int, Extent>;
 
 /// `interval` is as for ffprobe's -read_intervals. Errors name `subject`.
 Extents measureTracks(const std::filesystem::path& file, const std::filesystem::path& subject,
-                                    const char* interval = "%");
+                      const char* interval = "%");
 
 /// For a track that states none.
 int measureBitRate(const Probe& probe, const Track& track);

@@ -65,7 +65,8 @@ void merge(Tags& tags, Tags more) {
         const auto [first, last] = known.equal_range(field.name);
         if (first == last)
             tags.fields.push_back(std::move(field));
-        else if (isUtf8(field.value) && std::none_of(first, last, [&](auto& same) { return agrees(same.second, field.value); }))
+        else if (isUtf8(field.value) &&
+                 std::none_of(first, last, [&](auto& same) { return agrees(same.second, field.value); }))
             tags.others.push_back("a second value of the tag " + field.name);
     }
     std::ranges::move(more.pictures, std::back_inserter(tags.pictures));

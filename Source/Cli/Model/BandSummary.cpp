@@ -58,7 +58,8 @@ std::shared_ptr<const BandModel> openIfBandModel(const std::filesystem::path& ca
     std::error_code ignored;
     const bool isName = std::ranges::find(builtInModelNames, utf8(cardOrName)) != builtInModelNames.end() &&
                         !std::filesystem::exists(cardOrName, ignored);
-    return isName || isBandCard(cardOrName) ? std::dynamic_pointer_cast<const BandModel>(openModel(cardOrName)) : nullptr;
+    return isName || isBandCard(cardOrName) ? std::dynamic_pointer_cast<const BandModel>(openModel(cardOrName))
+                                            : nullptr;
 }
 
 std::string summarise(const BandModel& model) {

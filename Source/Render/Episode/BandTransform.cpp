@@ -17,7 +17,8 @@ BandTransform::BandTransform(const Timing& timing)
     constexpr double kneeHertz = 700;
     const double topHertz = std::min(timing.sampleRate / 2.0, 12000.0);
     for (std::size_t band = 1; band < bleedBands; ++band) {
-        const double hertz = kneeHertz * (std::pow(1 + topHertz / kneeHertz, static_cast<double>(band) / bleedBands) - 1);
+        const double hertz =
+            kneeHertz * (std::pow(1 + topHertz / kneeHertz, static_cast<double>(band) / bleedBands) - 1);
         edges_[band] = std::max(edges_[band - 1] + 1, static_cast<std::size_t>(hertz * size / timing.sampleRate));
     }
     edges_.back() = bins_.size();

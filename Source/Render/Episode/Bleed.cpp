@@ -134,7 +134,8 @@ private:
         }
         for (std::size_t path = 0; path < paths_.size(); ++path)
             for (std::size_t band = 0; band < bleedBands; ++band)
-                paths_[path][band] = sent[path][band] > 0 ? static_cast<float>(heard[path][band] / sent[path][band]) : 0;
+                paths_[path][band] =
+                    sent[path][band] > 0 ? static_cast<float>(heard[path][band] / sent[path][band]) : 0;
     }
 
     /// The bleed in a microphone from all others, or only from those whose owners are speaking.
@@ -163,7 +164,8 @@ private:
                     own += std::max(power[band] - ownMargin * bleed[band], 0.0F);
                 const bool isOwn = own > std::max(leastOwnShare * sum(power), quietestOwn * talkers_.peak(index));
                 if (isOwn && wasOwn[index])
-                    for (std::size_t frame = now - std::min(now, lead + 1); frame < std::min(now + hold, frameCount_); ++frame)
+                    for (std::size_t frame = now - std::min(now, lead + 1); frame < std::min(now + hold, frameCount_);
+                         ++frame)
                         speaking_[index][frame] = true;
                 wasOwn[index] = isOwn;
             }

@@ -93,7 +93,8 @@ std::optional<double> Master::write(Sink& sink, const AudioFormat& stored, Warni
         warnings.emplace_back("it is too short or too quiet for its loudness to be measured, so that was not set");
     else if (targetLufs && std::abs(*lufs - *targetLufs) > toleranceLu)
         warnings.push_back("its loudness is " + fixed(*lufs, 1) + " LUFS, because " + fixed(*targetLufs, 1) +
-                           " would take more " + (gainDb == mostGainDb ? "gain" : "limiting") + " than speech can bear");
+                           " would take more " + (gainDb == mostGainDb ? "gain" : "limiting") +
+                           " than speech can bear");
     return lufs;
 }
 

@@ -16,7 +16,8 @@ struct Master {
     bool limits = false;
 
     /// Returns the loudness that the output has. `stored` is what the sink makes of the samples.
-    std::optional<double> write(Sink& sink, const AudioFormat& stored, Warnings& warnings, const Advance& advance) const;
+    std::optional<double> write(Sink& sink, const AudioFormat& stored, Warnings& warnings,
+                                const Advance& advance) const;
 };
 
 } // namespace lull

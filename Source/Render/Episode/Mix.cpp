@@ -11,7 +11,8 @@ namespace {
 
 constexpr double idleMarginDb = 20;
 
-/// Of the talker's own speech, for pauses and bleed would count against one who says little. Of an idle microphone, all.
+/// Of the talker's own speech, for pauses and bleed would count against one who says little. Of an idle microphone,
+/// all.
 std::optional<double> loudnessOf(const Microphone& microphone, std::size_t index, const Talkers& talkers,
                                  const Timing& timing, const Advance& advance) {
     LoudnessMeter meter(timing.sampleRate, 1);

@@ -47,7 +47,8 @@ double lead(const Microphone& first, const Microphone& second, const std::vector
     const auto spectrumOf = [&](const Microphone& microphone, std::size_t block) {
         microphone.read(static_cast<std::int64_t>(block * timing.block), samples);
         for (std::size_t i = 0; i < size; ++i)
-            samples[i] *= 1 - std::cos(2 * std::numbers::pi_v<float> * static_cast<float>(i) / static_cast<float>(size));
+            samples[i] *=
+                1 - std::cos(2 * std::numbers::pi_v<float> * static_cast<float>(i) / static_cast<float>(size));
         Spectrum bins(size / 2 + 1);
         fft.forward(samples.data(), bins.data());
         return bins;
@@ -108,7 +109,8 @@ std::optional<float> Talkers::measurePath(std::size_t to, std::size_t from) cons
         std::vector<float> ratios;
         for (std::size_t block = 0; block < voices_[to].length; ++block)
             if (source.speech[block] >= range * source.peak)
-                ratios.push_back(microphones_[to].raw[block] > 0 ? voices_[to].spread[block] / source.speech[block] : 0);
+                ratios.push_back(microphones_[to].raw[block] > 0 ? voices_[to].spread[block] / source.speech[block]
+                                                                 : 0);
         // A microphone that is muted now and then says nothing at those times. One that is mostly silent has no bleed.
         if (2 * std::ranges::count(ratios, 0.0F) < std::ssize(ratios))
             std::erase(ratios, 0.0F);
@@ -173,7 +175,8 @@ void Talkers::findOwnSpeech(std::size_t microphone) {
 bool Talkers::onlyHears(std::size_t to, std::size_t from, std::size_t block) const {
     const Voice& source = voices_[from];
     return source.isSpokenInto && source.own[block] && !(voices_[to].isSpokenInto && voices_[to].own[block]) &&
-           microphones_[to].raw[block] > 0 && microphones_[to].cleaned[block] < bleedSpread * voices_[to].paths[from].value_or(0) * source.spread[block];
+           microphones_[to].raw[block] > 0 &&
+           microphones_[to].cleaned[block] < bleedSpread * voices_[to].paths[from].value_or(0) * source.spread[block];
 }
 
 } // namespace lull

@@ -1,5 +1,5 @@
-// The residual layers of mixing.py, forwards and backwards. A frame goes through a whole layer while it is in the cache.
-// BANDS, CHANNELS and HIDDEN are given to the compiler; all are multiples of 8.
+// The residual layers of mixing.py, forwards and backwards. A frame goes through a whole layer while it is in the
+// cache. BANDS, CHANNELS and HIDDEN are given to the compiler; all are multiples of 8.
 
 #include <algorithm>
 #include <cmath>
@@ -22,10 +22,11 @@ using Integers = int __attribute__((vector_size(lanes * sizeof(int))));
 constexpr Index bands = BANDS, outer = CHANNELS / lanes, inner = HIDDEN / lanes;
 constexpr float epsilon = 1e-5F;
 
-const float* scalars(const Vector* vectors) { return reinterpret_cast<const float*>(vectors); }
+const float* scalars(const Vector* vectors) {
+    return reinterpret_cast<const float*>(vectors);
+}
 
-Vector sigmoid(Vector x)
-{
+Vector sigmoid(Vector x) {
     const Vector limit = Vector{} + 60.0F;
     Vector power = x * -1.44269504F;
     power = power < limit ? power : limit;
@@ -36,22 +37,28 @@ Vector sigmoid(Vector x)
     return 1.0F / (1.0F + series * reinterpret_cast<Vector>(exponent << 23));
 }
 
-Vector siluSlope(Vector x, Vector itsSigmoid) { return itsSigmoid * (1.0F + x * (1.0F - itsSigmoid)); }
+Vector siluSlope(Vector x, Vector itsSigmoid) {
+    return itsSigmoid * (1.0F + x * (1.0F - itsSigmoid));
+}
 
-float sum(Vector x) { return ((x[0] + x[4]) + (x[1] + x[5])) + ((x[2] + x[6]) + (x[3] + x[7])); }
+float sum(Vector x) {
+    return ((x[0] + x[4]) + (x[1] + x[5])) + ((x[2] + x[6]) + (x[3] + x[7]));
+}
 
-template <typename Element, Index RowStep, Index ColumnStep = 1> struct View {
+template <typename Element, Index RowStep, Index ColumnStep = 1>
+struct View {
     const Element* elements;
     Element operator()(Index row, Index column) const { return elements[row * RowStep + column * ColumnStep]; }
 };
 
-template <Index Width> using Rows = View<float, Width * lanes>;
-template <Index Width> using Columns = View<float, 1, Width * lanes>;
+template <Index Width>
+using Rows = View<float, Width * lanes>;
+template <Index Width>
+using Columns = View<float, 1, Width * lanes>;
 
 // result = start + a b, in tiles that fill the registers. `start` may be null, or the result itself.
 template <Index Height, Index Depth, Index Width, typename A, typename B>
-__attribute__((noinline)) void multiply(A a, B b, const Vector* start, Vector* result)
-{
+__attribute__((noinline)) void multiply(A a, B b, const Vector* start, Vector* result) {
     constexpr Index across = Width % 3 == 0 ? 3 : 2 - Width % 2, down = across == 1 ? 8 : 4;
     for (Index top = 0; top < Height; top += down)
         for (Index left = 0; left < Width; left += across) {
@@ -72,29 +79,26 @@ __attribute__((noinline)) void multiply(A a, B b, const Vector* start, Vector* r
 
 // A frame's rows times a matrix.
 template <Index Inputs, Index Outputs>
-void apply(const Vector* rows, const Vector* matrix, const Vector* start, Vector* result)
-{
+void apply(const Vector* rows, const Vector* matrix, const Vector* start, Vector* result) {
     multiply<bands, Inputs * lanes, Outputs>(Rows<Inputs>{scalars(rows)}, View<Vector, Outputs>{matrix}, start, result);
 }
 
 // Goes back through `apply`.
-template <Index Inputs, Index Outputs> class Reversed {
+template <Index Inputs, Index Outputs>
+class Reversed {
 public:
-    Reversed(const Vector* matrix, Vector* gradientOfMatrix) : matrixGradient(gradientOfMatrix)
-    {
+    Reversed(const Vector* matrix, Vector* gradientOfMatrix) : matrixGradient(gradientOfMatrix) {
         for (Index input = 0; input < Inputs * lanes; ++input)
             for (Index output = 0; output < Outputs * lanes; ++output)
                 transposed[output * Inputs + input / lanes][input % lanes] =
                     scalars(matrix)[input * Outputs * lanes + output];
     }
 
-    void toRows(const Vector* gradient, Vector* result) const
-    {
+    void toRows(const Vector* gradient, Vector* result) const {
         apply<Outputs, Inputs>(gradient, transposed, nullptr, result);
     }
 
-    void toMatrix(const Vector* rows, const Vector* gradient) const
-    {
+    void toMatrix(const Vector* rows, const Vector* gradient) const {
         multiply<Inputs * lanes, bands, Outputs>(Columns<Inputs>{scalars(rows)}, View<Vector, Outputs>{gradient},
                                                  matrixGradient, matrixGradient);
     }
@@ -105,15 +109,15 @@ private:
 };
 
 // The first half of a layer, for one frame: the norm, and the product that gives each hidden channel its parts.
-template <Index Parts> struct Opening {
+template <Index Parts>
+struct Opening {
     static constexpr Index width = Parts * inner;
     Vector normed[bands * outer], parts[bands * width];
     float scales[bands];
 
     Vector& part(Index number, Index band, Index column) { return parts[band * width + number * inner + column]; }
 
-    void forward(const Vector* x, const Vector* up, const Vector* bias)
-    {
+    void forward(const Vector* x, const Vector* up, const Vector* bias) {
         for (Index band = 0; band < bands; ++band) {
             Vector squares{};
             for (Index i = band * outer; i < (band + 1) * outer; ++i)
@@ -129,8 +133,7 @@ template <Index Parts> struct Opening {
     }
 
     // By now `parts` holds its own gradient. `skipped` is the gradient that went round the layer.
-    void backward(const Reversed<outer, width>& up, const Vector* skipped, Vector* biasGradient, Vector* xGradient)
-    {
+    void backward(const Reversed<outer, width>& up, const Vector* skipped, Vector* biasGradient, Vector* xGradient) {
         for (Index i = 0; i < bands * width; ++i)
             biasGradient[i] += parts[i];
         up.toMatrix(normed, parts);
@@ -146,8 +149,8 @@ template <Index Parts> struct Opening {
     }
 };
 
-template <typename Function> void forEachHidden(Function function)
-{
+template <typename Function>
+void forEachHidden(Function function) {
     for (Index band = 0; band < bands; ++band)
         for (Index column = 0; column < inner; ++column)
             function(band, column, band * inner + column);
@@ -166,8 +169,7 @@ using GroupColumns = View<Vector, 1, bands>;
 extern "C" {
 
 void timeForward(int rows, int frames, const Vector* x, Vector* states, Vector* output, const Vector* up,
-                 const Vector* bias, const Vector* down)
-{
+                 const Vector* bias, const Vector* down) {
     Opening<3> opening;
     Vector gated[innerFrame];
     const Vector fresh[innerFrame]{};
@@ -186,8 +188,7 @@ void timeForward(int rows, int frames, const Vector* x, Vector* states, Vector* 
 
 void timeBackward(int rows, int frames, const Vector* x, const Vector* states, const Vector* gradients,
                   const Vector* up, const Vector* bias, const Vector* down, Vector* xGradient, Vector* upGradient,
-                  Vector* biasGradient, Vector* downGradient)
-{
+                  Vector* biasGradient, Vector* downGradient) {
     const Reversed<outer, 3 * inner> reversedUp(up, upGradient);
     const Reversed<inner, outer> reversedDown(down, downGradient);
     Opening<3> opening;
@@ -217,8 +218,7 @@ void timeBackward(int rows, int frames, const Vector* x, const Vector* states, c
 
 // `mix` is [column, to band, from band].
 void bandsForward(int rows, int frames, const Vector* x, Vector* mixed, Vector* output, const Vector* up,
-                  const Vector* bias, const Vector* down, const Vector* mix)
-{
+                  const Vector* bias, const Vector* down, const Vector* mix) {
     struct Work {
         Opening<2> openings[group];
         Grouped values, results;
@@ -250,8 +250,7 @@ void bandsForward(int rows, int frames, const Vector* x, Vector* mixed, Vector* 
 
 void bandsBackward(int rows, int frames, const Vector* x, const Vector* mixed, const Vector* gradients,
                    const Vector* up, const Vector* bias, const Vector* down, const Vector* mix, Vector* xGradient,
-                   Vector* upGradient, Vector* biasGradient, Vector* downGradient, Vector* mixGradient)
-{
+                   Vector* upGradient, Vector* biasGradient, Vector* downGradient, Vector* mixGradient) {
     const Reversed<outer, 2 * inner> reversedUp(up, upGradient);
     const Reversed<inner, outer> reversedDown(down, downGradient);
     struct Work {

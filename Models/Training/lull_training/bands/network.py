@@ -127,7 +127,11 @@ class Network(Model):
 
     def vectors(self) -> list[Group]:
         bands = len(self.encoder.own["place"])
-        return [Group(self._named("place", "taps"), 2), Group(self._named("bias"), 1), Group(self._named("mix"), 2 / bands)]
+        return [
+            Group(self._named("place", "taps"), 2),
+            Group(self._named("bias"), 1),
+            Group(self._named("mix"), 2 / bands),
+        ]
 
     def export(self, folder: Path, name: str) -> Path:
         return export_model(self.card, self.tensors(), folder, name)

@@ -1,0 +1,278 @@
+#include "Source/App/Timeline.h"
+
+#include "Plugin/Editor/Spectrum.h"
+
+namespace lull::app {
+namespace {
+
+using namespace plugin;
+
+constexpr int rulerHeight = 24;
+constexpr int axisWidth = 34;
+constexpr int scrollHeight = 12;
+constexpr std::size_t mostLanes = 8;
+constexpr double shortestView = 0.25;
+constexpr double shortestLoop = 0.05;
+
+std::vector<Lane> lanesOf(const PreviewState& preview) {
+    std::vector<Lane> lanes;
+    for (const PreviewTake& take : preview.takes)
+        for (std::size_t channel = 0; channel < take.after->channels() && lanes.size() < mostLanes; ++channel)
+            lanes.push_back({take, channel});
+    return lanes;
+}
+
+juce::String nameOf(const Lane& lane) {
+    const std::size_t channels = lane.take.after->channels();
+    const juce::String name(lane.take.name);
+    if (channels == 2)
+        return name + (lane.channel == 0 ? ", left" : ", right");
+    return channels == 1 ? name : name + ", channel " + juce::String(lane.channel + 1);
+}
+
+/// The shortest round step whose labels do not touch.
+double rulerStep(double secondsPerPixel) {
+    constexpr double leastPixels = 64;
+    constexpr std::array steps{0.02, 0.05, 0.1, 0.2,  0.5,  1.,   2.,   5.,   10.,
+                               15.,  30.,  60., 120., 300., 600., 900., 1800.};
+    const auto found = std::ranges::lower_bound(steps, leastPixels * secondsPerPixel);
+    return found != steps.end() ? *found : 3600 * std::ceil(leastPixels * secondsPerPixel / 3600);
+}
+
+} // namespace
+
+juce::String clockTime(double seconds, int decimals) {
+    const auto hundredths = std::llround(100 * seconds);
+    const auto whole = static_cast<int>(hundredths / 100);
+    const auto fraction = juce::String::formatted(".%02d", static_cast<int>(hundredths % 100));
+    return (whole >= 3600 ? juce::String::formatted("%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60)
+                          : juce::String::formatted("%d:%02d", whole / 60, whole % 60)) +
+           fraction.substring(0, decimals > 0 ? decimals + 1 : 0);
+}
+
+Timeline::Timeline() {
+    setTitle("Spectrogram");
+    scrollBar_.addListener(this);
+    scrollBar_.setAutoHide(true);
+    addChildComponent(scrollBar_);
+}
+
+void Timeline::clear() {
+    laneNames_.clear();
+    pictures_ = {};
+    length_ = 0;
+    selection_ = {};
+    showAll();
+    repaint();
+}
+
+void Timeline::show(const PreviewState& preview) {
+    takePictures();
+    needsPictures_ = needsPictures_ || !preview.finished;
+    if (preview.takes.empty()) {
+        if (preview.finished && !laneNames_.isEmpty())
+            clear();
+        return;
+    }
+    std::vector<Lane> lanes = lanesOf(preview);
+    if (preview.finished || std::ssize(lanes) >= laneNames_.size()) {
+        juce::StringArray names;
+        for (const Lane& lane : lanes)
+            names.add(nameOf(lane));
+        needsPictures_ = needsPictures_ || names != laneNames_;
+        laneNames_ = names;
+    }
+    if (const double length = std::max(preview.seconds(), preview.finished ? 0 : length_); length != length_) {
+        const bool showsAll = view_.length() >= std::exchange(length_, length);
+        setView(showsAll ? Stretch{0, length} : view_);
+    }
+    if (!needsPictures_ || length_ <= 0)
+        return;
+    const auto pixels = laneBounds(0).toFloat() * getApproximateScaleFactorForComponent(this);
+    const juce::Point size(std::max(juce::roundToInt(pixels.getWidth()), 1),
+                           std::max(juce::roundToInt(pixels.getHeight()), 1));
+    if (painter_.paint(std::move(lanes), view_, size))
+        needsPictures_ = !preview.finished;
+}
+
+void Timeline::takePictures() {
+    std::optional<LanePictures> fresh = painter_.take();
+    if (!fresh || laneNames_.isEmpty())
+        return;
+    // While a knob turns, the new columns go over the old ones.
+    auto& old = pictures_.images;
+    if (needsPictures_ && fresh->stretch == pictures_.stretch && fresh->images.size() <= old.size() &&
+        old.front().getBounds() == fresh->images.front().getBounds()) {
+        for (std::size_t lane = 0; lane < fresh->images.size(); ++lane)
+            juce::Graphics(old[lane]).drawImageAt(fresh->images[lane], 0, 0);
+    } else {
+        pictures_ = std::move(*fresh);
+    }
+    repaint();
+}
+
+void Timeline::setPlaceholder(const juce::String& headline, const juce::String& detail, bool isProblem) {
+    if (headline == headline_ && detail == detail_)
+        return;
+    headline_ = headline;
+    detail_ = detail;
+    isProblem_ = isProblem;
+    setDescription(headline + ". " + detail);
+    repaint();
+}
+
+void Timeline::setPlayback(double seconds, bool playing) {
+    const bool wasInView = playhead_ >= view_.start && playhead_ <= view_.end;
+    if (seconds != playhead_ && length_ > 0)
+        for (const double moment : {playhead_, seconds})
+            repaint(juce::roundToInt(xOf(moment)) - 2, 0, 5, getHeight());
+    playhead_ = seconds;
+    if (playing && wasInView && (seconds < view_.start || seconds > view_.end))
+        setView({seconds, seconds + view_.length()});
+}
+
+void Timeline::setView(Stretch view) {
+    const double span = std::min(std::max(view.length(), shortestView), length_);
+    const double start = std::clamp(view.start, 0.0, length_ - span);
+    view_ = {start, start + span};
+    scrollBar_.setRangeLimits(0, length_, juce::dontSendNotification);
+    scrollBar_.setCurrentRange(start, span, juce::dontSendNotification);
+    scrollBar_.setVisible(span < length_);
+    needsPictures_ = true;
+    repaint();
+}
+
+void Timeline::zoom(double factor) {
+    const double centre = selection_.length() > 0 ? std::midpoint(selection_.start, selection_.end) : playhead_;
+    const double reach = std::max(view_.length() / factor, shortestView) / 2;
+    setView({centre - reach, centre + reach});
+}
+
+void Timeline::zoomAround(double seconds, double factor) {
+    const double shrink = std::max(1 / factor, shortestView / std::max(view_.length(), shortestView));
+    setView({seconds - (seconds - view_.start) * shrink, seconds + (view_.end - seconds) * shrink});
+}
+
+void Timeline::mouseDrag(const juce::MouseEvent& event) {
+    if (!event.mouseWasDraggedSinceMouseDown())
+        return;
+    const double from = secondsAt(event.getMouseDownX());
+    const double to = secondsAt(event.x);
+    selection_ = {std::min(from, to), std::max(from, to)};
+    repaint();
+}
+
+void Timeline::mouseUp(const juce::MouseEvent& event) {
+    if (!event.mouseWasDraggedSinceMouseDown() || selection_.length() < shortestLoop)
+        selection_ = {};
+    repaint();
+    onSelect();
+    onSeek(selection_.length() > 0 ? selection_.start : secondsAt(event.x));
+}
+
+void Timeline::mouseWheelMove(const juce::MouseEvent& event, const juce::MouseWheelDetails& wheel) {
+    if (event.mods.isShiftDown() || std::abs(wheel.deltaX) > std::abs(wheel.deltaY))
+        scrollBarMoved(nullptr, view_.start - (wheel.deltaX + wheel.deltaY) * view_.length());
+    else
+        zoomAround(secondsAt(event.x), std::exp2(2.0 * wheel.deltaY));
+}
+
+float Timeline::xOf(double seconds) const {
+    const double share = std::clamp((seconds - view_.start) / view_.length(), -1e3, 1e3);
+    return static_cast<float>(plot_.getX() + share * plot_.getWidth());
+}
+
+double Timeline::secondsAt(int x) const {
+    return std::lerp(view_.start, view_.end,
+                     std::clamp(static_cast<double>(x - plot_.getX()) / plot_.getWidth(), 0.0, 1.0));
+}
+
+juce::Rectangle<int> Timeline::laneBounds(std::size_t lane) const {
+    constexpr int space = 3;
+    const int height = (plot_.getHeight() + space) / std::max(laneNames_.size(), 1);
+    return plot_.withHeight(height - space).translated(0, static_cast<int>(lane) * height);
+}
+
+void Timeline::resized() {
+    plot_ = juce::BorderSize(rulerHeight, axisWidth, scrollHeight, 0).subtractedFrom(getLocalBounds());
+    scrollBar_.setBounds(plot_.withY(plot_.getBottom() + 2).withHeight(scrollHeight - 2));
+    needsPictures_ = true;
+}
+
+void Timeline::paint(juce::Graphics& g) {
+    if (laneNames_.isEmpty() || length_ <= 0) {
+        paintPlaceholder(g);
+        return;
+    }
+    for (std::size_t lane = 0; lane < static_cast<std::size_t>(laneNames_.size()); ++lane)
+        paintLane(g, lane);
+    const auto timed = plot_.withTop(0);
+    g.reduceClipRegion(timed);
+    paintRuler(g);
+    const auto across = [&](float left, float right) { return timed.toFloat().withLeft(left).withRight(right); };
+    if (selection_.length() > 0) {
+        const auto selected = across(std::max(xOf(selection_.start), 0.0F),
+                                     std::min(xOf(selection_.end), static_cast<float>(getWidth() + 2)));
+        g.setColour(colours::text.withAlpha(0.16F));
+        g.fillRect(selected);
+        g.setColour(colours::text.withAlpha(0.6F));
+        g.drawRect(selected);
+    }
+    g.setColour(colours::text);
+    g.fillRect(timed.toFloat().withX(xOf(playhead_)).withWidth(1.5F));
+}
+
+void Timeline::paintRuler(juce::Graphics& g) const {
+    const double step = rulerStep(view_.length() / plot_.getWidth());
+    for (auto mark = std::llround(std::floor(view_.start / step)); static_cast<double>(mark) * step < view_.end;
+         ++mark) {
+        const double seconds = static_cast<double>(mark) * step;
+        const int x = juce::roundToInt(xOf(seconds));
+        g.setColour(colours::line.brighter(0.3F));
+        g.fillRect(x, 6, 1, rulerHeight - 6);
+        if (x >= plot_.getX() && x + 48 < plot_.getRight())
+            Theme::drawText(g,
+                            clockTime(seconds, step < 0.1 ? 2
+                                               : step < 1 ? 1
+                                                          : 0),
+                            {x + 5, 2, 64, rulerHeight - 6}, Theme::font(12.0F), colours::dimText);
+    }
+}
+
+void Timeline::paintLane(juce::Graphics& g, std::size_t lane) const {
+    const auto bounds = laneBounds(lane);
+    for (const auto& [hertz, label] :
+         {std::pair(100.0F, "100"), std::pair(1000.0F, "1k"), std::pair(10000.0F, "10k")}) {
+        const int y = bounds.getBottom() - bounds.proportionOfHeight(Spectrum::heightOf(hertz));
+        if (bounds.getHeight() > 60)
+            Theme::drawText(g, label, {0, y - 7, axisWidth - 7, 14}, Theme::font(11.0F), colours::dimText,
+                            juce::Justification::centredRight);
+    }
+    const juce::Graphics::ScopedSaveState saved(g);
+    g.reduceClipRegion(bounds);
+    g.fillAll(colours::well);
+    // Until the picture of a new view is ready, the old one is stretched to its place.
+    if (lane < pictures_.images.size()) {
+        g.setImageResamplingQuality(juce::Graphics::lowResamplingQuality);
+        g.drawImage(pictures_.images[lane],
+                    bounds.toFloat().withLeft(xOf(pictures_.stretch.start)).withRight(xOf(pictures_.stretch.end)));
+    }
+    const juce::String& name = laneNames_[static_cast<int>(lane)];
+    const auto font = Theme::fontFor(name, 13.0F);
+    const auto tag = bounds.reduced(5).withSize(font.getStringWidth(name) + 16, 20);
+    g.setColour(colours::window.withAlpha(0.8F));
+    g.fillRoundedRectangle(tag.toFloat(), 5.0F);
+    Theme::drawText(g, name, tag, font, colours::text, juce::Justification::centred);
+}
+
+void Timeline::paintPlaceholder(juce::Graphics& g) const {
+    g.fillAll(colours::well);
+    auto text = getLocalBounds().withSizeKeepingCentre(getWidth() - 4 * margin, 110).translated(0, 24);
+    Theme::drawText(g, headline_, text.removeFromTop(36), Theme::boldFont(24.0F), colours::text,
+                    juce::Justification::centred);
+    g.setFont(Theme::fontFor(detail_, 15.0F));
+    g.setColour(isProblem_ ? colours::noise : colours::dimText);
+    g.drawFittedText(detail_, text, juce::Justification::centredTop, 4, 1.0F);
+}
+
+} // namespace lull::app

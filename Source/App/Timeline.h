@@ -1,0 +1,68 @@
+#pragma once
+
+#include "Plugin/Editor/Theme.h"
+#include "Source/App/LanePainter.h"
+
+namespace lull::app {
+
+/// As in "1:05" or "1:02:05", with so many decimals.
+juce::String clockTime(double seconds, int decimals = 0);
+
+/// A spectrogram for each channel under a time ruler. A click moves the play position, a drag selects a stretch to
+/// loop, and the wheel zooms.
+class Timeline final : public juce::Component, private juce::ScrollBar::Listener {
+public:
+    Timeline();
+
+    /// For other recordings: forgets the picture, the zoom and the selection.
+    void clear();
+    /// Call it for each frame. What was drawn stays until it has been made again.
+    void show(const PreviewState& preview);
+    /// What to say where there is nothing to draw.
+    void setPlaceholder(const juce::String& headline, const juce::String& detail, bool isProblem = false);
+    void setPlayback(double seconds, bool playing);
+
+    /// Above 1 it shows more detail, around the selection or the play position.
+    void zoom(double factor);
+    void showAll() { setView({0, length_}); }
+    [[nodiscard]] double length() const noexcept { return length_; }
+    [[nodiscard]] Stretch selection() const noexcept { return selection_; }
+
+    std::function<void(double seconds)> onSeek;
+    std::function<void()> onSelect;
+
+    void paint(juce::Graphics& g) override;
+    void resized() override;
+    void mouseDrag(const juce::MouseEvent& event) override;
+    void mouseUp(const juce::MouseEvent& event) override;
+    void mouseWheelMove(const juce::MouseEvent& event, const juce::MouseWheelDetails& wheel) override;
+    void mouseMagnify(const juce::MouseEvent& event, float factor) override { zoomAround(secondsAt(event.x), factor); }
+
+private:
+    void scrollBarMoved(juce::ScrollBar*, double start) override { setView({start, start + view_.length()}); }
+    void setView(Stretch view);
+    void zoomAround(double seconds, double factor);
+    void takePictures();
+    void paintRuler(juce::Graphics& g) const;
+    void paintLane(juce::Graphics& g, std::size_t lane) const;
+    void paintPlaceholder(juce::Graphics& g) const;
+    [[nodiscard]] juce::Rectangle<int> laneBounds(std::size_t lane) const;
+    [[nodiscard]] float xOf(double seconds) const;
+    [[nodiscard]] double secondsAt(int x) const;
+
+    juce::Rectangle<int> plot_;
+    juce::ScrollBar scrollBar_{false};
+    juce::StringArray laneNames_;
+    LanePictures pictures_;
+    bool needsPictures_ = false;
+    double length_ = 0;
+    double playhead_ = 0;
+    Stretch view_;
+    Stretch selection_;
+    juce::String headline_;
+    juce::String detail_;
+    bool isProblem_ = false;
+    LanePainter painter_;
+};
+
+} // namespace lull::app

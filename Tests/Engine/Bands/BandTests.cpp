@@ -1,0 +1,198 @@
+// What the path around the band network does: the transform, the hum canceller, the band above 8 kHz, and dereverb.
+
+#include "Engine/Bands/HumCanceller.h"
+#include "Engine/Bands/Transform.h"
+#include "Engine/Dsp/FloatSafety.h"
+#include "Models/ModelLoader.h"
+#include "Tests/Engine/Spectrum.h"
+#include "Tests/Support/EachModel.h"
+
+#include <functional>
+#include <random>
+
+using namespace lull;
+using namespace lull::bands;
+using namespace lull::test;
+
+namespace {
+
+constexpr double pi = std::numbers::pi;
+constexpr Settings unlimited{.reductionDb = maxReductionDb};
+
+/// Harmonics from `first` to `last` of a pitch that changes with time, at -46 dBFS in all.
+Signal buzz(int rate, double seconds, const std::function<double(double)>& hertzAt, int first, int last) {
+    Signal result(std::size_t(seconds * rate));
+    double phase = 0;
+    for (std::size_t i = 0; i < result.size(); ++i) {
+        phase += 2 * pi * hertzAt(double(i) / rate) / rate;
+        for (int k = first; k <= last; ++k)
+            result[i] += float(0.005 * std::sqrt(2.0 / (last - first + 1)) * std::sin(k * (phase + k)));
+    }
+    return result;
+}
+
+Signal withoutHum(Signal signal, int rate, std::size_t block = 4096) {
+    const ScopedFlushDenormals flushing;
+    HumCanceller canceller(rate);
+    for (std::size_t start = 0; start < signal.size(); start += block)
+        canceller.process(&signal[start], std::min(block, signal.size() - start));
+    return signal;
+}
+
+Signal quietSpeech(int rate, double seconds) {
+    const Signal voice = speech(rate, seconds);
+    return sum(voice, whiteNoise(voice.size(), 0.0005F, 1));
+}
+
+} // namespace
+
+TEST_CASE("the transform gives its input back, for any timing and rate") {
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 40; ++trial) {
+        const int hop = 32 + int(random() % 480);
+        const int window = hop + 1 + int(random() % unsigned(std::min(hop, modelSize - hop)));
+        const int rate = minSampleRate + int(random() % (trial % 2 == 0 ? 9000 : 184000));
+        const Framing framing({hop, window}, rate);
+        CAPTURE(hop, window, rate);
+        REQUIRE((framing.hop < framing.window && framing.window <= std::min(2 * framing.hop, framing.size)));
+
+        const Signal input = tone(rate, 2345, std::size_t(framing.size) + std::size_t(framing.hop), 1);
+        Transform transform(framing);
+        std::vector<std::complex<float>> bins(framing.bins());
+        Signal tail(framing.overlap());
+        Signal output(framing.hop);
+        for (const int start : {0, framing.hop}) {
+            transform.analyse(&input[start], bins.data());
+            transform.synthesise(bins.data(), tail.data(), output.data());
+        }
+        CHECK(snrDb(output, View(input).last(framing.window).first(framing.hop)) > 70);
+    }
+}
+
+TEST_CASE("hum falls under speech, where the mains is off its frequency or drifts") {
+    const int rate = GENERATE(8000, 44100);
+    const double mains = GENERATE(50, 60);
+    const int drift = GENERATE(0, 1, 2);
+    const auto hertzAt = [&](double seconds) {
+        return mains + (drift == 0 ? 0 : drift == 1 ? -0.2 : 0.2 * std::sin(2 * pi * seconds / 20));
+    };
+    const Signal voice = quietSpeech(rate, 8);
+    const Signal hum = buzz(rate, 8, hertzAt, 3, 10);
+    const Signal left = sum(withoutHum(sum(voice, hum), rate), scaled(voice, -1));
+    CAPTURE(rate, mains, drift);
+    CHECK(levelDb(View(left).last(std::size_t(6) * rate)) < levelDb(hum) - 12);
+}
+
+TEST_CASE("every harmonic up to 2 kHz is cancelled, in blocks of any size") {
+    const Signal hum = buzz(16000, 2, [](double) { return 50.05; }, 1, 39);
+    const Signal input = sum(hum, whiteNoise(hum.size(), 1e-4F, 1));
+    const Signal output = withoutHum(input, 16000);
+    CHECK(levelDb(View(output).last(8000)) < levelDb(hum) - 25);
+    CHECK((withoutHum(input, 16000, 7) == output));
+}
+
+TEST_CASE("speech, noise and held notes pass the hum canceller untouched") {
+    constexpr int rate = 16000;
+    const Signal voice = quietSpeech(rate, 20);
+    CHECK((withoutHum(voice, rate) == voice));
+    const Signal noise = whiteNoise(std::size_t(60) * rate, 0.1F, 2);
+    CHECK((withoutHum(noise, rate) == noise));
+    const auto passes = [&](const std::function<double(double)>& hertzAt, std::size_t pause) {
+        const Signal note = delayed(scaled(buzz(rate, 4, hertzAt, 1, 12), 10), pause);
+        const Signal input = sum(note, View(scaled(noise, 0.005F)));
+        return withoutHum(input, rate) == input;
+    };
+    for (const double pitch : {98.0, 110.0, 200.0, 220.0, 300.0, 440.0}) {
+        CAPTURE(pitch);
+        CHECK(passes([=](double) { return pitch; }, 0));
+    }
+    // Right on the mains, a note is told by its vibrato or by its start.
+    for (const double pitch : {100.0, 120.0, 150.0}) {
+        CAPTURE(pitch);
+        CHECK(passes([=](double seconds) { return pitch * (1 + 0.01 * std::sin(33 * seconds)); }, rate));
+        CHECK(passes([=](double) { return pitch; }, rate));
+    }
+}
+
+TEST_CASE("hum that stops, or jumps at an edit, is not subtracted for long") {
+    constexpr int rate = 16000;
+    const Signal hum = buzz(rate, 3, [](double) { return 60.0; }, 1, 10);
+    const Signal floor = whiteNoise(std::size_t(6) * rate, 1e-4F, 1);
+    for (const float after : {0.0F, -1.0F}) {
+        Signal input = hum;
+        std::ranges::copy(scaled(hum, after), std::back_inserter(input));
+        const Signal output = withoutHum(sum(input, floor), rate);
+        CHECK(levelDb(View(output).subspan(3 * rate + rate / 5, rate)) <
+              (after == 0 ? levelDb(floor) : levelDb(hum)) + 1);
+        CHECK(levelDb(View(output).last(rate)) < levelDb(hum) - 20);
+    }
+}
+
+TEST_CASE("an offset and the input's scale make no difference") {
+    const auto model = eachBandModel();
+    const Signal input = noisySpeech(48000, 2);
+    const Signal expected = denoise(model, input, 48000, unlimited);
+    for (const float scale : {0x1p-16F, 0x1p31F})
+        CHECK(snrDb(scaled(denoise(model, scaled(input, scale), 48000, unlimited), 1 / scale), expected) > 60);
+
+    const Signal shifted = denoise(model, sum(input, Signal(input.size(), 0.1F)), 48000, unlimited);
+    const auto middle = [](View signal) { return signal.subspan(48000, 40000); };
+    CHECK(snrDb(middle(shifted), middle(expected)) > 15);
+}
+
+TEST_CASE("after a mute or a sudden change of level, speech is cleaned as before") {
+    const auto model = eachBandModel();
+    const float earlier = GENERATE(0.0F, 0.003F, 30.0F);
+    const Signal clean = speech(16000, 4);
+    const Signal noisy = noisySpeech(16000, 4);
+    Signal input = scaled(noisy, earlier);
+    input.insert(input.end(), noisy.begin(), noisy.end());
+    CAPTURE(model->name(), earlier);
+    CHECK(siSdrDb(View(denoise(model, input, 16000)).last(noisy.size()), clean) >
+          siSdrDb(denoise(model, noisy, 16000), clean) - 1.5);
+}
+
+TEST_CASE("hiss and a whine above 8 kHz fall under speech too") {
+    const auto model = eachBandModel();
+    const int rate = GENERATE(44100, 96000);
+    const Signal voice = delayed(speech(rate, 4), std::size_t(rate) / 2);
+    const Signal input = sum(sum(voice, whiteNoise(voice.size(), 0.005F, 1)), tone(rate, 15700, voice.size(), 0.005F));
+    const Signal output = denoise(model, input, rate);
+    const auto fallDb = [&](double hertz, double width) {
+        return bandLevelDb(input, rate, hertz, width) - bandLevelDb(output, rate, hertz, width);
+    };
+    CAPTURE(model->name(), rate);
+    CHECK(fallDb(15700, 10) > 20);
+    CHECK(fallDb(18000, 100) > 20);
+}
+
+TEST_CASE("dereverb blends two sets of gains, and a model without the second ignores it") {
+    const auto model = loadModel(sourceFolder() / "Tests/Data/Bands/small.json");
+    const Signal input = noisySpeech(16000, 0.5);
+    const auto at = [&](float dereverb) { return denoise(model, input, 16000, {.dereverb = dereverb}); };
+    CHECK(snrDb(at(1), at(0)) < 20);
+    CHECK(snrDb(at(0.25F), sum(scaled(at(0), 0.75F), scaled(at(1), 0.25F))) > 100);
+    CHECK((at(7) == at(1)));
+    CHECK((denoise(builtInModel("aid-8"), input, 16000, {.dereverb = 1}) ==
+           denoise(builtInModel("aid-8"), input, 16000)));
+}
+
+TEST_CASE("dereverb shortens a room's tail, and without it the room is kept") {
+    constexpr int rate = 16000;
+    const auto model = eachBandModel();
+    Signal dry = speech(rate, 3);
+    dry.resize(std::size_t(4) * rate);
+    // Sparse reflections that die by 60 dB in 0.6 s, with as much energy as the direct sound.
+    Signal wet = dry;
+    const Signal reflections = whiteNoise(800, 0.17F, 3);
+    for (std::size_t i = 0; i < reflections.size(); ++i) {
+        const std::size_t delay = 100 + 12 * i + i * i % 11;
+        const float strength = reflections[i] * std::pow(10.0F, -5.0F * float(delay - 100) / rate);
+        for (std::size_t n = delay; n < wet.size(); ++n)
+            wet[n] += strength * dry[n - delay];
+    }
+    const auto tailDb = [](View signal) { return levelDb(signal.subspan(3 * rate + rate / 10, rate / 4)); };
+    CAPTURE(model->name());
+    CHECK(tailDb(denoise(model, wet, rate, {.dereverb = 1})) < tailDb(wet) - 12);
+    CHECK(tailDb(denoise(model, wet, rate)) > tailDb(wet) - 4);
+}
