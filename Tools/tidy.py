@@ -13,9 +13,10 @@ FLAGS = ["-Wno-unknown-warning-option", "-Wno-error"]
 JUCE_FLAGS = ["-fdelayed-template-parsing"]
 # Files that the build does not compile, or compiles as empty on this architecture.
 OWN_FLAGS = {
-    "Models/Training/lull_training/block_tail.cpp": ["-DCHANNELS=256"],
-    "Models/Training/lull_training/masking.cpp": ["-DCHANNELS=256"],
-    "Models/Training/lull_training/int8_product.cpp": ["-DCHANNELS=256", "-march=icelake-server"],
+    "Models/Training/lull_training/tcn/block_tail.cpp": ["-DCHANNELS=256"],
+    "Models/Training/lull_training/tcn/masking.cpp": ["-DCHANNELS=256"],
+    "Models/Training/lull_training/bands/mixing.cpp": ["-DBANDS=32", "-DCHANNELS=32", "-DHIDDEN=32"],
+    "Models/Training/lull_training/tcn/int8_product.cpp": ["-DCHANNELS=256", "-march=icelake-server"],
     "Engine/Kernels/Neon.cpp": ["--target=aarch64-linux-gnu"],
     "Engine/Kernels/NeonDot.cpp": ["--target=aarch64-linux-gnu", "-march=armv8.2-a+dotprod"],
 }

@@ -114,7 +114,7 @@ void MainsTracker::measureNoise() noexcept {
 
 void MainsTracker::judge() noexcept {
     evidence_ = 0;
-    std::size_t spacing = 0;
+    double strongest = 0;
     for (std::size_t k = 1; k <= used_; ++k) {
         Harmonic& harmonic = harmonics_[k];
         const double before = power(harmonic.heard);
@@ -126,13 +126,18 @@ void MainsTracker::judge() noexcept {
         harmonic.evidence = std::clamp(harmonic.evidence + step, 0.0, mostEvidence);
         if (harmonic.evidence > evidenceToStart) {
             evidence_ += harmonic.evidence;
-            spacing = std::gcd(spacing, k);
+            strongest = std::max(strongest, power(harmonic.mean));
         } else if (wasFound && benefit < -0.5) {
             harmonic.weight = 0;
         }
     }
-    // Hum has every harmonic, or every second or third. A note meets the mains only now and then.
-    if (spacing > 3)
+    // Hum has every harmonic, or every second or third. A note meets the mains only now and then, or drags the clock
+    // to the end of its range.
+    std::size_t spacing = 0;
+    for (std::size_t k = 1; k <= used_; ++k)
+        if (harmonics_[k].evidence > evidenceToStart && power(harmonics_[k].mean) > strongest / 100)
+            spacing = std::gcd(spacing, k);
+    if (spacing > 3 || std::abs(sampleRate_ / period_ - nominalHertz_) > 0.99 * widestOffsetHertz)
         evidence_ = 0;
 }
 

@@ -13,6 +13,8 @@ juce_add_gui_app(lull-app
     COMPANY_NAME Lull
     BUNDLE_ID org.lull.app
     ICON_BIG ${PROJECT_SOURCE_DIR}/Resources/icon.png
+    DOCUMENT_EXTENSIONS wav bwf rf64 w64 aiff aif aifc caf flac ogg oga opus mp3 m4a m4b aac mp4 m4v mov mkv mka webm
+        mts m2ts ts mxf avi flv wma wv ac3
     MICROPHONE_PERMISSION_ENABLED TRUE
     MICROPHONE_PERMISSION_TEXT "Lull removes noise from the microphone on its Live page.")
 target_sources(lull-app PRIVATE EpisodeCard.cpp ExportBar.cpp FileList.cpp FilesPage.cpp LanePainter.cpp LivePage.cpp

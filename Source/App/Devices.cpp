@@ -14,6 +14,9 @@ std::string defaultName(const juce::AudioIODeviceType& system, bool input) {
 }
 
 double chooseRate(juce::AudioIODevice& device) {
+    // On macOS and Windows a device has one rate for all programs, and a DAW may be running at it. ALSA states none.
+    if (const double current = device.getCurrentSampleRate(); current >= minSampleRate && current <= maxSampleRate)
+        return current;
     const auto rates = device.getAvailableSampleRates();
     const auto nearest = std::min_element(rates.begin(), rates.end(), [](double a, double b) {
         return std::abs(a - preferredRate) < std::abs(b - preferredRate);

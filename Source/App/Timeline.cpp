@@ -213,9 +213,12 @@ void Timeline::paint(juce::Graphics& g) {
     if (selection_.length() > 0) {
         const auto selected = across(std::max(xOf(selection_.start), 0.0F),
                                      std::min(xOf(selection_.end), static_cast<float>(getWidth() + 2)));
+        g.setColour(colours::window.withAlpha(0.45F));
+        g.fillRect(plot_.toFloat().withRight(selected.getX()));
+        g.fillRect(plot_.toFloat().withLeft(selected.getRight()));
         g.setColour(colours::text.withAlpha(0.16F));
-        g.fillRect(selected);
-        g.setColour(colours::text.withAlpha(0.6F));
+        g.fillRect(selected.withHeight(rulerHeight));
+        g.setColour(colours::text.withAlpha(0.7F));
         g.drawRect(selected);
     }
     g.setColour(colours::text);

@@ -59,7 +59,7 @@ public:
                 add(input, mirrored(input), mirrored(input));
         // Links come last, so that a folder is mirrored under its own name where it has one among the inputs.
         for (; !linkedFolders_.empty(); linkedFolders_.pop_front())
-            addFolder(linkedFolders_.front().first, linkedFolders_.front().second);
+            addFolder(linkedFolders_.front().first, linkedFolders_.front().second, true);
         if (arguments_.resume)
             leaveOutEarlierOutputs();
         refuseSharedOutputs();
@@ -80,12 +80,12 @@ private:
         } else if (!arguments_.spectrogram.empty()) {
             throw UsageError(utf8(input) + ": is a folder; --spectrogram draws one recording");
         } else {
-            addFolder(input, relativeIfFolder);
+            addFolder(input, relativeIfFolder, false);
         }
     }
 
-    void addFolder(const fs::path& folder, const fs::path& relative) {
-        if (const auto identity = identify(folder); identity && !visited_.insert(*identity).second)
+    void addFolder(const fs::path& folder, const fs::path& relative, bool isBehindLink) {
+        if (const auto identity = identify(folder); identity && !visited_.insert(*identity).second && isBehindLink)
             return;
         std::error_code error;
         std::vector<fs::path> entries;
@@ -106,7 +106,7 @@ private:
             else if (fs::is_symlink(entry, error))
                 linkedFolders_.emplace_back(entry, relative / entry.filename());
             else
-                addFolder(entry, relative / entry.filename());
+                addFolder(entry, relative / entry.filename(), isBehindLink);
         }
         if (needsExtension())
             keepNamesApart(std::span(plan_.tasks).subspan(firstTask));

@@ -8,12 +8,15 @@ from pathlib import Path
 from Tests.Hosts.desktop import run, running, wait_for
 
 # Where the controls are in a window of the default size.
-FILES_TAB = (490, 28)
+FILES_TAB = (610, 28)
 MONITOR = (130, 139)
-MICROPHONE = (730, 139)
-OPEN, EXPORT_ALL, EXPORT = (78, 86), (680, 86), (796, 86)
-KNOB_ON_FILES = (132, 215)
-PLAY = (318, 528)
+MICROPHONE = (1000, 139)
+KNOB_ON_LIVE = (124, 383)
+OPEN, FORMAT, EXPORT_ALL, EXPORT = (406, 84), (768, 84), (904, 84), (1032, 84)
+KNOB_ON_FILES = (124, 215)
+NOISE_ONLY, TOGETHER, BLEED, MIX, LOUDNESS = (300, 350), (300, 506), (300, 538), (300, 570), (220, 605)
+PLAY = (406, 648)
+CANCEL = (1058, 698)
 
 
 def settings_file(environment):
@@ -62,15 +65,26 @@ class App:
         lines = self.xdotool("getwindowgeometry", "--shell", window).split()
         return {name: int(value) for name, value in (line.split("=") for line in lines)}
 
-    def save_as(self, name):
-        window = self.window("Export")
+    def choose(self, menu, steps_down):
+        self.click(menu)
+        self.xdotool("sleep", 0.3, "key", "Escape", "sleep", 0.1, *["key", "Down"] * steps_down)
+
+    def save_as(self, name, title="Export"):
+        window = self.window(title)
         self.xdotool("mousemove", "--window", window, 300, self.geometry(window)["HEIGHT"] - 62, "click", 1)
         self.xdotool("key", "ctrl+a")
         self.xdotool("type", "--delay", 2, name)
         self.xdotool("key", "Return")
 
+    def export_all_to(self, folder):
+        self.click(EXPORT_ALL)
+        self.save_as(folder, "Export all to this folder")
+
+    def settings(self):
+        return json.loads(settings_file(self.environment).read_text())
+
     def setting(self, name):
-        return json.loads(settings_file(self.environment).read_text())["controls"]["parameters"][name]
+        return self.settings()["controls"]["parameters"][name]
 
     def quit(self):
         self.press("ctrl+q")

@@ -1,14 +1,18 @@
 import json
+import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from Tests.App import driver, jack_rig
+from Tests.Cli import riff
 from Tests.Hosts import audio
 from Tests.Hosts.desktop import private_environment, wait_for
 from Tests.Mic.private_pipewire import running_pipewire
+from Tests.Render import scenes
 from Tests.Support.measures import level_db, snr_db
 
 
@@ -47,8 +51,8 @@ def test_cleans_live_audio_once_monitoring_is_on(build, lull, screen, tmp_path):
         app.press("m")
         wait_for(lambda: not rig.speak(hiss).any(), "silence")
 
-        # Past the tabs, the devices, Monitor, Lull Microphone and the knob, to the first switch.
-        app.press(*["Tab"] * 11, "space")
+        # Past the tabs, the devices, Monitor, Lull Microphone, the model and the knobs, to the first switch.
+        app.press(*["Tab"] * 13, "space")
         app.quit()
         assert app.setting("noise_only")
 
@@ -86,14 +90,71 @@ def test_opens_a_file_and_exports_the_command_lines_samples(build, lull, screen,
 
     # The setting is remembered, Export all uses it, and a file that is in the way is kept.
     first = audio.write(tmp_path / "first.wav", audio.noisy_speech(0.2))
-    (tmp_path / "first-clean.wav").write_text("mine")
+    (folder / "first-clean.wav").write_text("mine")
     with driver.start(build, screen, first, take) as app:
         app.window("first.wav - Lull")
-        app.click(driver.EXPORT_ALL)
+        app.export_all_to(folder)
         wait_for((folder / "prise é-clean.wav").exists, "the exports")
         wait_for(lambda: app.click(driver.KNOB_ON_FILES, times=2) or app.setting("reduction") == 30, "the reset")
     assert np.array_equal(audio.read(folder / "prise é-clean.wav"), audio.read(exported))
-    assert (tmp_path / "first-clean.wav").read_text() == "mine"
+    assert (folder / "first-clean.wav").read_text() == "mine"
+
+
+def test_exports_an_episode_with_the_command_lines_samples(build, lull, screen, tmp_path):
+    paths = scenes.converse(scenes.talkers(), 16000).write(tmp_path)
+    options = ["--together", "--bleed", "--mix", "--loudness", "-16", "--quiet"]
+    subprocess.run([lull, *paths, *options, "-o", tmp_path / "expected.mp3"], check=True)
+    remember(screen)
+    with driver.start(build, screen, *paths) as app:
+        app.window("host.wav - Lull")
+        for switch in (driver.TOGETHER, driver.BLEED, driver.MIX):
+            app.click(switch)
+        app.choose(driver.LOUDNESS, 2)
+        wait_for(lambda: app.settings().get("episode", {}).get("loudness") == -16, "the loudness")
+        app.press("ctrl+e")
+        app.save_as("episode.mp3")
+        wait_for((tmp_path / "episode.mp3").exists, "the export")
+        app.quit()
+    assert (tmp_path / "episode.mp3").read_bytes() == (tmp_path / "expected.mp3").read_bytes()
+
+
+def test_cancel_leaves_nothing(build, screen, tmp_path):
+    folder = tmp_path / "takes"
+    folder.mkdir()
+    # Hours of silence that take no room, and far longer to export than the test waits.
+    with (folder / "long.wav").open("wb") as file:
+        file.write(riff.wave(riff.fmt(8000, bits=8), riff.chunk(b"data", b"", size=10**9), size=10**9 + 36))
+        file.truncate(10**9 + 44)
+    with driver.start(build, screen, folder / "long.wav") as app:
+
+        def is_writing():
+            files = [os.path.realpath(file) for file in Path(f"/proc/{app.process.pid}/fd").iterdir()]
+            return any(file.startswith(str(folder)) and "long.wav" not in file for file in files)
+
+        app.window("long.wav - Lull")
+        app.press("ctrl+e")
+        app.save_as("out.wav")
+        wait_for(is_writing, "the export")
+        wait_for(lambda: app.click(driver.CANCEL) or not is_writing(), "the cancelling")
+        app.quit()
+    assert [file.name for file in folder.iterdir()] == ["long.wav"]
+
+
+def test_noise_only_starts_off_and_is_exported_under_its_own_name(build, screen, tmp_path):
+    remember(screen, controls={"parameters": {"noise_only": True}}, export_format="flac")
+    take = audio.write(tmp_path / "take.wav", audio.noisy_speech(1))
+    with driver.start(build, screen, take) as app:
+        app.window("take.wav - Lull")
+        app.export_all_to(tmp_path)
+        wait_for((tmp_path / "take-clean.flac").exists, "the voice")
+        app.click(driver.NOISE_ONLY)
+        wait_for(lambda: app.settings()["version"] == 2 and app.setting("noise_only"), "the switch")
+        app.export_all_to(tmp_path)
+        wait_for((tmp_path / "take-noise.flac").exists, "the noise")
+    assert (
+        snr_db(audio.read(tmp_path / "take-clean.flac") + audio.read(tmp_path / "take-noise.flac"), audio.read(take))
+        > 60
+    )
 
 
 def test_plays_a_file_before_and_after(build, screen, tmp_path):
@@ -124,16 +185,22 @@ def test_answers_without_a_display(build, tmp_path, arguments, status, message):
     assert message in result.stdout + result.stderr
 
 
-def test_the_microphone_switch_adds_and_removes_the_source(build, screen):
-    with running_pipewire() as pipewire, driver.start(build, screen | pipewire.environment) as app:
-        for tool in ("pipewire", "pw-dump", "setsid", "sh"):  # the driver leaves only the home folder on the PATH
+def test_the_microphone_follows_the_switch_and_the_knob_and_keeps_its_source(build, lull, screen):
+    with running_pipewire() as pipewire:
+        for tool in ("pipewire", "pw-dump", "pw-cli", "setsid", "sh"):  # only the home folder is on the app's PATH
             (pipewire.folder / tool).symlink_to(shutil.which(tool))
-        for wanted in (True, False):
+        pipewire.plug_in("desk")
+        pipewire.run(lull, "mic", "on", "--source", "desk")
+        with driver.start(build, screen | pipewire.environment) as app:
 
-            def switched(wanted=wanted):
-                # A click is ignored while PipeWire is being asked, and the settings file is the first sign of one.
-                if (pipewire.config / "lull/microphone.json").exists() != wanted:
-                    app.click(driver.MICROPHONE)
-                return ("lull_microphone" in pipewire.nodes()) == wanted
+            def status():
+                return pipewire.run(lull, "mic", "status").stdout
 
-            wait_for(switched, "the switch")
+            app.click(driver.KNOB_ON_LIVE)
+            app.press("1", "2", "Return")
+            wait_for(lambda: "12.0 dB" in status(), "the knob")
+            app.click(driver.MICROPHONE)
+            wait_for(lambda: "lull_microphone" not in pipewire.nodes(), "off")
+            wait_for(lambda: "is off" in status(), "off")
+            app.click(driver.MICROPHONE)
+            wait_for(lambda: "source     desk" in status(), "on")

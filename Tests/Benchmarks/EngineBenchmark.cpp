@@ -1,6 +1,7 @@
 // Answers one measurement for each line on standard input, so that speed.py can interleave ours with its rivals'.
-// A line is "KIND PRECISION ECONOMY RATE CHANNELS BLOCK STREAMS SECONDS"; the answer is a line of microseconds.
+// A line is "KIND MODEL PRECISION ECONOMY RATE CHANNELS BLOCK STREAMS SECONDS"; the answer is a line of microseconds.
 
+#include "Engine/Bands/BandNetwork.h"
 #include "Engine/Kernels/Dispatch.h"
 #include "Engine/Tcn/PackedNetwork.h"
 #include "Models/BuiltInModels.h"
@@ -23,6 +24,7 @@ namespace {
 
 struct Request {
     std::string kind;
+    std::string model;
     StreamFormat format;
     Settings settings;
     std::size_t block = 0;
@@ -44,7 +46,7 @@ std::vector<double> timeCallbacks(const Request& request) {
     std::vector<Stream> streams;
     streams.reserve(request.streams);
     for (std::size_t i = 0; i < request.streams; ++i)
-        streams.emplace_back(builtInModel(), request.format, request.settings);
+        streams.emplace_back(builtInModel(request.model), request.format, request.settings);
     const int rate = request.format.sampleRate;
     const Signal source = request.kind == "denormals" ? Signal(rate, 1e-40F) : noisySpeech(rate, 1);
     std::vector<Signal> outputs(request.format.channels, Signal(request.block));
@@ -65,8 +67,8 @@ std::vector<double> timeCallbacks(const Request& request) {
     return times;
 }
 
-/// The network's matrix products and nothing else, with int8's scaling of the activations.
-double timeFloor(const Request& request) {
+/// aid-8's matrix products and nothing else, with int8's scaling of the activations.
+double timeTcnFloor(const Request& request) {
     const Kernel& kernel = bestKernel(request.format.precision);
     const PackedNetwork& network = dynamic_cast<const TcnModel&>(*builtInModel("aid-8")).packed(kernel.format);
     std::vector matrices{network.encoder.view(), network.bottleneck.view(), network.mask.view()};
@@ -86,6 +88,51 @@ double timeFloor(const Request& request) {
     });
 }
 
+/// A band model's matrix products, one frame a call, and its two transforms, and nothing else.
+double timeBandFloor(const bands::BandModel& model, const Request& request) {
+    const Kernel& kernel = bestKernel(request.format.precision);
+    const bands::PackedLayers& network = model.packed(kernel);
+    const bands::Framing framing(model.timing(), request.format.sampleRate);
+    const Signal noise = whiteNoise(std::size_t{1} << 15U, 1, 1);
+    const AlignedVector<float> input(noise.begin(), noise.end());
+    AlignedVector<float> output(input.size());
+    RealFft fft(framing.size);
+    std::vector<std::complex<float>> bins(framing.bins());
+    return microseconds([&] {
+        for (int frame = 0; frame < int(request.seconds * request.format.sampleRate) / framing.hop; ++frame) {
+            fft.forward(input.data(), bins.data());
+            for (const bands::SharedMatrix* matrix : {&network.first, &network.second, &network.direct, &network.last})
+                matrix->apply(kernel, input.data(), output.data());
+            for (const bands::PackedLayer& layer : network.layers) {
+                layer.into.apply(kernel, input.data(), output.data());
+                if (layer.kind == bands::LayerKind::acrossBands)
+                    kernel.mixAndGate(layer.mixes.view(), input.data(), output.data());
+                if (const auto& whole = layer.whole)
+                    for (const PackedMatrix* matrix : {&whole->gather, &whole->up, &whole->down, &whole->scatter})
+                        kernel.multiply(matrix->view(), input.data(), 1, output.data(), {});
+                layer.outOf.apply(kernel, input.data(), output.data());
+            }
+            fft.inverse(bins.data(), output.data());
+        }
+    });
+}
+
+/// The part that ONNX Runtime is given: from features to gains, one frame a call.
+double timeLayers(const bands::BandModel& model, const Request& request) {
+    const Kernel& kernel = bestKernel(request.format.precision);
+    bands::GainNetwork network(model.packed(kernel), kernel, 1, 1);
+    bands::Features::Values features{};
+    std::ranges::copy(whiteNoise(features.size(), 1, 1), features.begin());
+    std::array<float, bands::positions> gains{};
+    return microseconds([&] {
+        for (int frame = 0; frame < int(request.seconds * bands::modelRate) / model.timing().hop; ++frame) {
+            network.add(0, features);
+            network.run();
+            network.readGains(0, 0, gains.data());
+        }
+    });
+}
+
 double timeInterpreter(const Request& request) {
     const auto read = [](const char* name) {
         return readModelFile(sourceFolder() / "Resources/Models/aid-8" / name, limits::weightsBytes);
@@ -100,16 +147,17 @@ double timeInterpreter(const Request& request) {
 }
 
 double timeLoading(const Request& request) {
-    return microseconds(
-        [&] { const Stream stream(loadModel(sourceFolder() / "Resources/Models/aid-8/lull.json"), request.format); });
+    const std::string card = request.model == "aid-8" ? "lull.json" : request.model + ".json";
+    const auto path = sourceFolder() / "Resources/Models" / request.model / card;
+    return microseconds([&] { const Stream stream(loadModel(path), request.format); });
 }
 
 double bytesOfStream([[maybe_unused]] const Request& request) {
 #ifdef __GLIBC__
     const auto used = [] { return double(mallinfo2().uordblks + mallinfo2().hblkhd); };
-    const Stream first(builtInModel(), request.format);
+    const Stream first(builtInModel(request.model), request.format);
     const double before = used();
-    const Stream second(builtInModel(), request.format);
+    const Stream second(builtInModel(request.model), request.format);
     return used() - before;
 #else
     return std::nan("");
@@ -117,8 +165,11 @@ double bytesOfStream([[maybe_unused]] const Request& request) {
 }
 
 std::vector<double> answer(const Request& request) {
+    const auto bandModel = std::dynamic_pointer_cast<const bands::BandModel>(builtInModel(request.model));
     if (request.kind == "floor")
-        return {timeFloor(request)};
+        return {bandModel ? timeBandFloor(*bandModel, request) : timeTcnFloor(request)};
+    if (request.kind == "layers" && bandModel)
+        return {timeLayers(*bandModel, request)};
     if (request.kind == "interpreter")
         return {timeInterpreter(request)};
     if (request.kind == "load")
@@ -133,8 +184,9 @@ std::vector<double> answer(const Request& request) {
 int main() try {
     Request request;
     std::string precision;
-    while (std::cin >> request.kind >> precision >> request.settings.economy >> request.format.sampleRate >>
-           request.format.channels >> request.block >> request.streams >> request.seconds) {
+    while (std::cin >> request.kind >> request.model >> precision >> request.settings.economy >>
+           request.format.sampleRate >> request.format.channels >> request.block >> request.streams >>
+           request.seconds) {
         request.format.precision = precision == "float" ? Precision::exact : Precision::automatic;
         for (const double value : answer(request))
             std::cout << value << ' ';

@@ -10,11 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
-from lull_training.restore import read_model
-from onnx_twin import HOP, OnnxTwin
+import torch
+from lull_training.start import card_path, read_model
+from onnx_twin import HOP, BandBuilder, Builder, OnnxTwin
 
 ROOT = Path(__file__).resolve().parents[2]
-FILE_SECONDS = 20
+FILE_SECONDS = 60
+MODELS = ("studio", "live", "aid-8")
 
 
 class Engine:
@@ -22,8 +24,19 @@ class Engine:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         self.process = subprocess.Popen([build / "tests/engine_benchmark"], text=True, bufsize=1, **pipes)
 
-    def ask(self, kind="stream", precision="auto", economy=0, rate=16000, channels=1, block=HOP, streams=1, seconds=4):
-        print(kind, precision, economy, rate, channels, block, streams, seconds, file=self.process.stdin)
+    def ask(
+        self,
+        kind="stream",
+        model="aid-8",
+        precision="auto",
+        economy=0,
+        rate=16000,
+        channels=1,
+        block=HOP,
+        streams=1,
+        seconds=4,
+    ):
+        print(kind, model, precision, economy, rate, channels, block, streams, seconds, file=self.process.stdin)
         return np.array(self.process.stdout.readline().split(), float)
 
     def load(self, seconds=4, **request):
@@ -37,7 +50,7 @@ def compare(title, jobs, pairs, rounds):
     shares = dict(zip(jobs, table.T, strict=True))
     print(f"\n{title}")
     for name, share in shares.items():
-        print(f"  {name:28} {100 * np.median(share):6.2f}% of a core {2500 * np.median(share):8.1f} us a hop")
+        print(f"  {name:28} {100 * np.median(share):7.3f}% of a core")
     for slow, fast in pairs:
         ratios = shares[slow] / shares[fast]
         print(f"  {slow + ' / ' + fast:52} {np.median(ratios):6.2f}  ({ratios.min():.2f} to {ratios.max():.2f})")
@@ -45,25 +58,57 @@ def compare(title, jobs, pairs, rounds):
 
 def checked_twin(lull, folder, hops):
     """A job for the faster of the two layouts, each checked to give our samples."""
-    card, weights = read_model(ROOT / "Resources/Models/aid-8/lull.json")
+    network = read_model(card_path("aid-8"))
+    card, weights = network.card, network.weights()
     source = ROOT / "Tests/Data/Reference/input.wav"
-    options = ["--reduction", "60", "--precision", "float", "--overwrite", "--quiet"]
+    options = ["--model", "aid-8", "--reduction", "60", "--precision", "float", "--overwrite", "--quiet"]
     subprocess.run([lull, source, "-o", folder / "ours.wav", *options], check=True)
     audio = soundfile.read(source, dtype="float32", frames=16000 if hops == 1 else 64000)[0]
     delay = (sum(block.skip_delay for block in weights.blocks) + 1) * HOP + card.output_delay
     ours = soundfile.read(folder / "ours.wav")[0][: len(audio) - delay]
 
+    blocks = np.split(card.inputs(torch.tensor(audio)[None]).numpy(), len(audio) // (hops * HOP), axis=2)
     timed = []
     for channels_last in (False, True):
-        twin = OnnxTwin(card, weights, hops, channels_last)
-        error = twin.run(audio)[0][delay:] - ours
-        assert np.square(error).sum() < 1e-8 * np.square(ours).sum(), "ONNX Runtime does not give our samples"
-        timed.append((twin.run(audio)[1], channels_last, twin))
+        builder = Builder(channels_last)
+        twin = OnnxTwin(builder.build(weights, hops), builder.states)
+        require_same(twin.run(blocks)[0].ravel()[delay:], ours)
+        timed.append((twin.run(blocks)[1], channels_last, twin))
     best = min(timed)[2]
-    return lambda: best.run(audio)[1] * 16000 / len(audio)
+    return lambda: best.run(blocks)[1] * 16000 / len(audio)
 
 
-def against_onnx(engine, lull, folder, rounds):
+def require_same(theirs, ours):
+    assert np.square(theirs - ours).sum() < 1e-8 * np.square(ours).sum(), "ONNX Runtime does not give our output"
+
+
+def bands_against_onnx(engine, rounds):
+    """ONNX Runtime gets only the layers: the transforms and the features are made for it beforehand."""
+    network, builder = read_model(card_path("studio")), BandBuilder()
+    audio = soundfile.read(ROOT / "Tests/Data/Reference/input.wav", dtype="float32", frames=64000)[0]
+    tensors = {name: tensor.numpy() for name, tensor in network.tensors().items()}
+    twin = OnnxTwin(builder.build(network.card.stack, tensors), builder.states)
+    features = network.features(network.transform.spectra(torch.tensor(audio)[None]))
+    encoded, x = network.encoder(features)
+    ours = network.decoder(network.stack(x), encoded)[0, 0].numpy()
+    require_same(1.1 * np.split(twin.run(features[0].numpy())[0], 2, axis=2)[0].reshape(ours.shape), ours)
+
+    frame = {"model": "studio", "rate": 48000, "block": 3 * network.card.hop, "seconds": 20}
+    jobs = {
+        "ONNX Runtime": lambda: twin.run(features[0].numpy())[1] * 16000 / (len(ours) * network.card.hop),
+        "layers": engine.load(kind="layers", **frame),
+        "whole path": engine.load(**frame),
+        "floor": engine.load(kind="floor", **frame),
+        "eight frames a call": engine.load(**frame | {"block": 8 * frame["block"]}),
+        "stereo": engine.load(channels=2, **frame),
+        "denormal input": engine.load(kind="denormals", **frame),
+    }
+    pairs = [("ONNX Runtime", "layers"), ("ONNX Runtime", "whole path"), ("whole path", "floor")]
+    pairs += [(name, "whole path") for name in ("eight frames a call", "stereo", "denormal input")]
+    compare("studio, one frame a call at 48 kHz", jobs, pairs, rounds)
+
+
+def aid8_against_onnx(engine, lull, folder, rounds):
     for hops in (1, 4, 400):
         jobs, pairs = {"ONNX Runtime": checked_twin(lull, folder, hops)}, []
         for precision in ("auto", "float"):
@@ -77,7 +122,7 @@ def against_onnx(engine, lull, folder, rounds):
             jobs["stereo"] = engine.load(channels=2)
             jobs["denormal input"] = engine.load(kind="denormals")
             pairs += [("interpreter", "auto"), ("interpreter", "float"), ("stereo", "auto"), ("denormal input", "auto")]
-        compare(f"{hops} hops a call at 16 kHz", jobs, pairs, rounds)
+        compare(f"aid-8, {hops} hops a call at 16 kHz", jobs, pairs, rounds)
 
 
 def against_peers(engine, lull, folder, arguments):
@@ -96,29 +141,27 @@ def against_peers(engine, lull, folder, arguments):
         return (time.perf_counter() - start) / FILE_SECONDS
 
     ours = [str(lull), "{wav}", "-o", "{out}", "--overwrite", "--quiet"]
-    jobs = {"lull": lambda: timed(ours), "lull --economy": lambda: timed([*ours, "--economy"])}
+    jobs = {model: lambda model=model: timed([*ours, "--model", model]) for model in MODELS}
     pairs = [(peer, name) for peer, _ in arguments.peer for name in jobs]
     jobs |= {name: lambda command=command: timed(shlex.split(command)) for name, command in arguments.peer}
     compare(f"A {FILE_SECONDS} s file at 48 kHz, whole commands", jobs, pairs, arguments.rounds)
 
-    jobs = {"lull": engine.load(rate=48000, block=128), "economy": engine.load(rate=48000, block=128, economy=1)}
+    jobs = {model: engine.load(model=model, rate=48000, block=128, seconds=20) for model in MODELS}
     pairs = [(peer, name) for peer, _ in arguments.live_peer for name in jobs]
     for name, command in arguments.live_peer:
         jobs[name] = lambda command=command: float(run(shlex.split(command))) / FILE_SECONDS
     compare("Live at 48 kHz in blocks of 128", jobs, pairs, arguments.rounds)
 
 
-def callbacks(engine):
-    print("\nCallbacks at 48 kHz, as a share of the block's duration: median, 99.9th percentile, worst")
-    cases = [(block, 1, 60) for block in (32, 64, 128, 256, 512, 1024)] + [(256, count, 10) for count in (2, 8, 32)]
-    for block, streams, seconds in cases:
-        shares = engine.ask(rate=48000, block=block, streams=streams, seconds=seconds) / (block / 0.048)
+def callbacks(engine, model):
+    print(f"\n{model}'s callbacks at 48 kHz, as a share of the block's duration: median, 99.9th percentile, worst")
+    for block, streams, seconds in [(32, 1, 60), (64, 1, 60), (256, 1, 60), (256, 8, 10)]:
+        shares = engine.ask(model=model, rate=48000, block=block, streams=streams, seconds=seconds) / (block / 0.048)
         figures = "  ".join(f"{100 * share:6.1f}%" for share in np.percentile(shares, [50, 99.9, 100]))
         print(f"  {block:5} samples, {streams:2} streams  {figures}")
-    for rate in (44100, 48000):
-        times = [engine.ask("load", rate=rate)[0] / 1000 for _ in range(9)]
-        print(f"Load the model and prepare a stream at {rate} Hz: {np.median(times):.1f} ms (worst {max(times):.1f})")
-    print(f"Memory for each mono stream: {engine.ask('bytes', rate=48000)[0] / 1e6:.2f} MB")
+    times = [engine.ask("load", model, rate=48000)[0] / 1000 for _ in range(9)]
+    print(f"  Load the model and prepare a stream: {np.median(times):.1f} ms (worst {max(times):.1f})")
+    print(f"  Memory for each mono stream: {engine.ask('bytes', model, rate=48000)[0] / 1e6:.2f} MB")
 
 
 def main():
@@ -134,10 +177,12 @@ def main():
 
     lull, engine = arguments.build / "bin/lull", Engine(arguments.build)
     subprocess.run([lull, "--version"], check=True)
-    with engine.process, tempfile.TemporaryDirectory() as folder:
-        against_onnx(engine, lull, Path(folder), arguments.rounds)
+    with engine.process, tempfile.TemporaryDirectory() as folder, torch.no_grad():
+        bands_against_onnx(engine, arguments.rounds)
+        aid8_against_onnx(engine, lull, Path(folder), arguments.rounds)
         against_peers(engine, lull, Path(folder), arguments)
-        callbacks(engine)
+        for model in MODELS:
+            callbacks(engine, model)
 
 
 if __name__ == "__main__":

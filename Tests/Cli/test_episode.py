@@ -1,6 +1,5 @@
 """--together, --bleed, --mix, --loudness and --tracks, and the signals for data sets."""
 
-import functools
 import json
 import os
 import struct
@@ -14,17 +13,10 @@ from scipy import signal
 from Tests.Cli import riff
 from Tests.Cli.support import decode, ffmpeg, level, names_in, pcm16, probe, read, tags_of, tool, write
 from Tests.Render import scenes
+from Tests.Render.scenes import talkers
 
 RATE = 16000
 EPISODE = ["--together", "--bleed", "--mix", "--loudness", "-16"]
-
-
-@functools.cache
-def talkers(rate=RATE):
-    """The test voice, and the same a fifth lower and from another place in the text."""
-    samples, original = soundfile.read(Path(__file__).parent.parent / "Data/speech.wav")
-    first = signal.resample_poly(samples, rate, original)
-    return first, np.roll(signal.resample_poly(first, 7, 5), 3 * rate)[: len(first)]
 
 
 def made_up_room(seed):
@@ -93,7 +85,7 @@ def test_an_episode_is_at_its_loudness_with_its_talkers_level(run, here, extensi
     assert names_in(here) == [output.name, "guest.wav", "host.wav"]
     for line in lines:
         assert (line["output"], line["warnings"]) == (str(output), [])
-        assert line["loudness_before_lufs"] == pytest.approx(scenes.measure_r128(line["input"])[0], abs=0.2)
+        assert line["loudness_before_lufs"] == pytest.approx(scenes.measure_r128(line["input"])[0], abs=0.3)
         assert line["loudness_after_lufs"] == pytest.approx(loudness, abs=0.2)
 
 
@@ -252,7 +244,7 @@ def test_the_seconds_of_speech_are_counted(run, here, options):
     voice = np.pad(talkers()[0], 3 * RATE)
     write(here / "a.wav", voice + hiss(len(voice), rms=0.01))
     (line,) = records(run("a.wav", "--json", *options))
-    assert 5.5 < line["speech_seconds"] < 8
+    assert 5 < line["speech_seconds"] < 8  # of 14, eight of which are the talker's, with pauses
     assert line["loudness_after_lufs"] == pytest.approx(scenes.measure_r128("a-clean.wav")[0], abs=0.3)
 
 

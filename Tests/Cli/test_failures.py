@@ -82,3 +82,22 @@ def test_a_cut_file_is_not_published_though_ffmpeg_reports_success(run, here, ki
     cutting = '$real "$@"; output=${*: -1}; [[ $* != *-progress* ]] || truncate -s 9000 "${output#file:}"'
     assert f"b.{kind}: " in run.fails("a.wav", "-o", f"b.{kind}", env=stand_in(here, "ffmpeg", cutting))
     assert names_in(here) == ["a.wav", "bin/ffmpeg"]
+
+
+@pytest.mark.parametrize(("script", "cause"), [("kill -9 $$", "stopped by signal 9"), ("exit 255", "was stopped")])
+def test_a_killed_ffmpeg_is_not_taken_for_damage(run, here, script, cause):
+    ffmpeg("-i", write(here / "a.wav"), "a.m4a")
+    message = run.fails("a.m4a", "-o", "b.wav", env=stand_in(here, "ffmpeg", script))
+    assert cause in message and "damaged" not in message
+
+
+def test_without_ffmpeg_a_folders_unknown_files_are_named(run, here):
+    ffmpeg("-i", write(here / "in/a.wav"), "in/b.wv")
+    (warning,) = run("in", "--out-dir", "out", "--quiet", env={"PATH": str(here)}).warnings
+    assert "in/b.wv" in warning and "install ffmpeg" in warning
+
+
+def test_vorbis_becomes_opus_where_ffmpeg_cannot_write_it(run, here):
+    ffmpeg("-i", write(here / "a.wav", noisy()), "-c:a", "libvorbis", "a.webm")
+    without = stand_in(here, "ffmpeg", '[[ $* == *-encoders* ]] || exec $real "$@"; $real "$@" | grep -v libvorbis')
+    assert "was vorbis and is now opus" in run("a.webm", env=without).warnings[0]

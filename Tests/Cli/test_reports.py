@@ -5,11 +5,13 @@ import json
 import os
 import pty
 import re
+import shutil
 import subprocess
 import time
 
 import numpy as np
 import pytest
+import safetensors.numpy
 
 from Tests.Cli.support import RATE, ffmpeg, level, names_in, noisy, pcm16, read, tool, write
 
@@ -62,6 +64,12 @@ def test_json_describes_each_file_and_agrees_with_version(run, here):
         "noise_only": False,
         "link": True,
         "economy": False,
+        "dereverb": 0,
+        "tracks": None,
+        "together": False,
+        "bleed": False,
+        "mix": False,
+        "loudness": None,
         "precision": "float",
         "only_channels": [2],
     }
@@ -80,13 +88,31 @@ def test_silence_has_no_estimate(run, here):
     assert json.loads(run(write(here / "a.wav", np.zeros(1000)), "--json").stdout)["noise_reduction_db"] is None
 
 
-def test_economy_changes_the_sound_or_says_that_the_model_lacks_it(run, here):
+@pytest.mark.parametrize("model", ["studio", "live", "aid-8"])
+def test_economy_and_dereverb_change_the_sound_where_the_model_has_them(run, here, model):
     source = write(here / "a.wav", noisy(), subtype="FLOAT")
-    run(source, "-o", "full.wav")
-    done = run(source, "-o", "economy.wav", "--economy", "--json")
-    used = json.loads(done.stdout)["settings"]["economy"]
-    assert np.array_equal(read("full.wav"), read("economy.wav")) != used
-    assert ["no economy mode" in line for line in done.warnings] == ([] if used else [True])
+    assert json.loads(run(source, "-o", "plain.wav", "--model", model, "--json").stdout)["model"] == model
+    done = run(source, "-o", "economy.wav", "--model", model, "--economy", "--json")
+    assert json.loads(done.stdout)["settings"]["economy"] == (model == "aid-8")
+    assert np.array_equal(read("plain.wav"), read("economy.wav")) != (model == "aid-8")
+    assert not done.warnings
+
+    done = run(source, "-o", "dry.wav", "--model", model, "--dereverb", 100)
+    assert np.array_equal(read("plain.wav"), read("dry.wav")) == (model == "aid-8")
+    assert ["cannot remove room echo" in line for line in done.warnings] == ([True] if model == "aid-8" else [])
+
+
+def test_a_file_wins_over_a_models_name_and_a_band_model_is_described(run, here, root):
+    shutil.copy(root / "Tests/Data/Bands/small.json", here / "live")
+    shutil.copy(root / "Tests/Data/Bands/small.safetensors", here)
+    assert "no economy mode" in run(write(here / "a.wav"), "--model", "live", "--economy").warnings[0]
+    facts = json.loads(run("model", "inspect", "live", "--json").stdout)
+    assert (facts["name"], facts["streaming"]["latency"], facts["dereverb"]) == ("small", 159, True)
+    assert facts["parameters"] == sum(
+        tensor.size for tensor in safetensors.numpy.load_file("small.safetensors").values()
+    )
+    assert b"32 bands" in run("model", "inspect", "studio").stdout
+    assert "studio, live, aid-8" in run.fails("a.wav", "--model", "stduio")
 
 
 def test_a_terminal_gets_a_bar_and_a_log_gets_plain_lines(run, here, lull):

@@ -106,7 +106,37 @@ def test_saved_settings_of_version_1_are_kept(root, lull, pipewire):
     (pipewire.config / "lull").mkdir()
     shutil.copy(root / "Tests/Mic/microphone-1.json", pipewire.config / "lull/microphone.json")
     status = pipewire.run(lull, "mic", "on").stdout
-    assert "source     desk" in status and "18.0 dB" in status
+    assert "source     desk" in status and "18.0 dB" in status and "model      studio" in status
+
+
+def test_saved_settings_of_version_2_are_kept_and_the_model_can_change(root, lull, pipewire):
+    pipewire.plug_in("desk")
+    assert "model      live" in pipewire.run(lull, "mic", "on").stdout
+    pipewire.run(lull, "mic", "off")
+    shutil.copy(root / "Tests/Mic/microphone-2.json", pipewire.config / "lull/microphone.json")
+    status = pipewire.run(lull, "mic", "on").stdout
+    assert "model      studio" in status and "dereverb   50%" in status
+    assert (pipewire.config / "lull/microphone.json").read_text() == (root / "Tests/Mic/microphone-2.json").read_text()
+
+    before = pipewire.nodes()["lull_microphone"]["info"]["props"]["object.serial"]
+    assert "which this model ignores" in pipewire.run(lull, "mic", "on", "--model", "aid-8").stdout
+    assert pipewire.nodes()["lull_microphone"]["info"]["props"]["object.serial"] != before
+    assert "lull_aid-8_mono" in (pipewire.config / "lull/microphone.conf").read_text()
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"), [("exec /bin/sleep 60", "did not answer"), ("echo '[{'", "cannot be read")]
+)
+def test_off_says_what_it_could_not_do(lull, tmp_path, script, cause):
+    stand_in, settings = tmp_path / "pw-dump", PrivatePipeWire(tmp_path).config / "lull/microphone.json"
+    stand_in.write_text(f"#!/bin/sh\n{script}\n")
+    stand_in.chmod(0o755)
+    settings.parent.mkdir(parents=True)
+    settings.write_text("{}")
+    environment = PrivatePipeWire(tmp_path).environment | {"PATH": str(tmp_path)}
+    result = subprocess.run([lull, "mic", "off"], env=environment, capture_output=True, text=True)
+    assert result.returncode == 1 and cause in result.stderr and "files were removed" in result.stderr
+    assert not settings.exists()
 
 
 def test_a_source_that_is_not_a_real_microphone_is_refused(lull, pipewire):
@@ -124,6 +154,8 @@ def test_without_pipewire_it_says_what_to_do(lull, tmp_path, installed):
     assert result.returncode == 1 and "without PipeWire" in result.stderr and result.stderr.count("\n") == 1
 
 
-@pytest.mark.parametrize("words", ["", "up", "off now", "on --loud", "on --source", "on --reduction 99"])
+@pytest.mark.parametrize(
+    "words", ["", "up", "off now", "on --loud", "on --source", "on --reduction 99", "on --model x"]
+)
 def test_wrong_usage(lull, tmp_path, words):
     assert PrivatePipeWire(tmp_path).run(lull, "mic", *words.split(), check=False).returncode == 2

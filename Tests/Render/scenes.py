@@ -1,8 +1,10 @@
 """Two people at two microphones, and measures of what becomes of each voice."""
 
+import functools
 import re
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import soundfile
@@ -12,6 +14,14 @@ BLEED_DB = -16
 GAINS_DB = (0, -13)
 LATE_SECONDS = 0.004
 NOISE_DB = -35
+
+
+@functools.cache
+def talkers(rate=16000):
+    """The test voice, and the same a fifth lower and from another place in the text."""
+    samples, original = soundfile.read(Path(__file__).parent.parent / "Data/speech.wav")
+    first = signal.resample_poly(samples, rate, original)
+    return first, np.roll(signal.resample_poly(first, 7, 5), 3 * rate)[: len(first)]
 
 
 def level(samples):

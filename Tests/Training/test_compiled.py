@@ -2,9 +2,10 @@
 
 import pytest
 import torch
-from lull_training import block_tail, masking
+from lull_training.bands import mixing
 from lull_training.compiled import compiled_library
-from lull_training.int8_product import has_int8_product, rough_linear
+from lull_training.tcn import block_tail, masking
+from lull_training.tcn.int8_product import has_int8_product, rough_linear
 
 from Tests.Support.measures import snr_db
 
@@ -23,14 +24,14 @@ def agreement_db(compiled, plain, shapes, *settings):
 
 @pytest.mark.parametrize(("dilation", "stride"), [(1, 2), (3, 1), (32, 1), (0, 1)])
 def test_the_fused_block(dilation, stride):
-    assert compiled_library("block_tail.cpp", 24)
+    assert compiled_library(block_tail.SOURCE, CHANNELS=24)
     shapes = (2, 21, 24), (2, -(-21 // stride), 24), (7, 24), (2,)
     assert min(agreement_db(block_tail.block_tail, block_tail.plain_tail, shapes, dilation, stride)) > 80
 
 
 @pytest.mark.parametrize(("hops", "stride", "look_ahead"), [(17, 4, 7), (14, 4, 0), (21, 1, 3)])
 def test_the_fused_masking(hops, stride, look_ahead):
-    assert compiled_library("masking.cpp", 24)
+    assert compiled_library(masking.SOURCE, CHANNELS=24)
     shapes = (2, 25, 24), (2, 24 // stride + 1, 24)
     assert min(agreement_db(masking.masked, masking.plain_masked, shapes, hops, stride, look_ahead)) > 100
 
@@ -41,3 +42,11 @@ def test_the_product_is_rounded_to_8_bits_where_the_cpu_can_and_else_exact(rows,
     agreement = agreement_db(rough_linear, torch.nn.functional.linear, shapes)
     assert min(agreement) > 35
     assert (max(agreement) < 60) == has_int8_product(channels)
+
+
+def test_the_fused_band_layers():
+    assert compiled_library(mixing.SOURCE, BANDS=32, CHANNELS=16, HIDDEN=8)
+    over_time = (2, 9, 32, 16), (16, 24), (32, 24), (8, 16)
+    assert min(agreement_db(mixing.over_time, mixing.plain_over_time, over_time)) > 70
+    across_bands = (2, 9, 32, 16), (16, 16), (32, 16), (8, 16), (8, 32, 32)
+    assert min(agreement_db(mixing.across_bands, mixing.plain_across_bands, across_bands)) > 70

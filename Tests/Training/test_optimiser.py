@@ -1,9 +1,8 @@
 import copy
 
 import torch
-from lull_training.network import Network
 from lull_training.optimiser import Optimiser
-from lull_training.restore import read_model
+from lull_training.start import read_model
 
 
 def test_a_resumed_optimiser_takes_the_steps_that_it_would_have(root):
@@ -15,7 +14,7 @@ def test_a_resumed_optimiser_takes_the_steps_that_it_would_have(root):
             optimiser.step(0.01)
         return network.bottleneck.detach().clone()
 
-    network = Network(*read_model(root / "Tests/Data/Tiny/tiny.json"))
+    network = read_model(root / "Tests/Data/Tiny/tiny.json")
     optimiser = Optimiser(network)
     halfway = steps(network, optimiser, range(10))
     twin = copy.deepcopy(network)

@@ -9,9 +9,11 @@ import torch
 from lull_training.audio import InputError
 from lull_training.cluster import Cluster
 from lull_training.corpus import Pool, Source
-from lull_training.initial import initial_model
 from lull_training.mixer import MIXTURE_RMS, Mixer
-from lull_training.network import Network
+from lull_training.singing import sing
+from lull_training.start import starting_model
+from lull_training.tcn.initial import initial_model
+from lull_training.tcn.network import Network
 from lull_training.trainer import Plan, Trainer
 
 
@@ -36,11 +38,11 @@ def test_the_loss_falls_and_fixed_weights_stay(data, tmp_path):
     network = Network(*initial_model())
     trainer = Trainer(network, Plan(tmp_path, "model", 60, 0.008, 4, 60, 1), Cluster())
     unseen = torch.from_numpy(mixer_for(data, 1).batch(8, 32000))
-    before = trainer._evaluate(unseen).total.item()
+    before = trainer._evaluate(network, unseen).total.item()
     mixer = mixer_for(data, 0)
     for _ in range(50):
         trainer._step(mixer)
-    assert trainer._evaluate(unseen).total.item() < 0.85 * before
+    assert trainer._evaluate(network, unseen).total.item() < 0.85 * before
 
     untrained = initial_model()[1]
     assert torch.equal(network.weights().encoder[:, 3], untrained.encoder[:, 3])
@@ -48,11 +50,30 @@ def test_the_loss_falls_and_fixed_weights_stay(data, tmp_path):
     assert [i for i, block in enumerate(network.blocks) if not block.vectors[2:4].any()] == [8, 9, 16, 17]
 
 
+def test_a_band_networks_loss_falls(data, tmp_path):
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    network = starting_model(None, "bands", {}, {"channels": 16, "hidden": 8})
+    trainer = Trainer(network, Plan(tmp_path, "model", 60, 0.008, 4, 60, 1), Cluster())
+    unseen = torch.from_numpy(mixer_for(data, 1).batch(8, 32000))
+    before = trainer._evaluate(network, unseen).total.item()
+    mixer = mixer_for(data, 0)
+    for _ in range(40):
+        trainer._step(mixer)
+    assert trainer._evaluate(network, unseen).total.item() < 0.6 * before
+
+
+def test_a_song_holds_its_vowels(data):
+    speech = Pool.load([Source(data / "speech")]).cut(np.random.default_rng(0), 24000)
+    song = sing(np.random.default_rng(0), speech)
+    assert np.isfinite(song).all() and len(song) > 1.5 * len(speech)
+
+
 def test_a_killed_run_resumes_and_its_model_runs(root, lull, data, start_python, tmp_path):
     arguments = [
         *arguments_for(data, tmp_path),
         "--start",
-        root / "Resources/Models/aid-8/lull.json",
+        root / "Tests/Data/Bands/small.json",
         "--save-minutes",
         "0.01",
     ]
@@ -73,10 +94,11 @@ def test_a_killed_run_resumes_and_its_model_runs(root, lull, data, start_python,
     subprocess.run([lull, sample, "-o", tmp_path / "out.wav", "--model", tmp_path / "model.json"], check=True)
 
 
-def test_two_processes_train_together(root, data, start_python, tmp_path):
+@pytest.mark.parametrize("model", ["live", pytest.param("aid-8", marks=pytest.mark.slow)])
+def test_two_processes_train_together(data, start_python, tmp_path, model):
     launch = ["torch.distributed.run", "--nproc-per-node", "2", "--rdzv-backend", "c10d", "--rdzv-endpoint"]
     launch += ["127.0.0.1:0", "--local-addr", "127.0.0.1", "-m", "--"]
-    start = ["--start", root / "Resources/Models/aid-8/lull.json"]
+    start = ["--start", model]
     job = start_python(*launch, *arguments_for(data, tmp_path), *start, "--minutes", "1e-9")
     output = job.communicate()[0]
     assert job.returncode == 0, output

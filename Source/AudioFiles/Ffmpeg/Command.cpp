@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace lull {
 
@@ -40,13 +41,29 @@ std::vector<std::string> complaintsIn(std::string_view log) {
     bool isError = true; // a message's later lines have no level
     for (std::string_view line : split(log, '\n')) {
         while (line.starts_with('[') && line.find("] ") != std::string_view::npos) {
-            isError = !line.starts_with("[info]") && !line.starts_with("[warning]");
+            isError = !line.starts_with("[verbose]") && !line.starts_with("[info]") && !line.starts_with("[warning]");
             line.remove_prefix(line.find("] ") + 2);
         }
         if (isError && !trimmed(line).empty())
             complaints.emplace_back(trimmed(line));
     }
     return complaints;
+}
+
+/// An app that Finder starts has neither of Homebrew's folders on its PATH.
+std::unique_ptr<Process> launch(const std::vector<std::string>& arguments) {
+#ifdef __APPLE__
+    try {
+        return std::make_unique<Process>(arguments);
+    } catch (const std::system_error&) {
+        const std::string forArm = "/opt/homebrew/bin/" + arguments.front();
+        std::vector<std::string> elsewhere = arguments;
+        elsewhere.front() = identify(forArm) ? forArm : "/usr/local/bin/" + arguments.front();
+        return std::make_unique<Process>(elsewhere);
+    }
+#else
+    return std::make_unique<Process>(arguments);
+#endif
 }
 
 std::string withoutUrl(std::string_view complaint) {
@@ -60,7 +77,7 @@ std::string withoutUrl(std::string_view complaint) {
 Command::Command(const char* program, fs::path subject)
     : subject_(std::move(subject)), arguments_{program, "-hide_banner"} {
     if (arguments_.front() == "ffmpeg")
-        add({"-loglevel", "repeat+level+info", "-nostats", "-nostdin", "-y"});
+        add({"-loglevel", "repeat+level+verbose", "-nostats", "-nostdin", "-y"});
     else
         add({"-loglevel", "level+error"});
 }
@@ -89,7 +106,7 @@ std::string Command::urlOf(const fs::path& file) {
 
 File& Command::start() {
     try {
-        process_ = std::make_unique<Process>(arguments_);
+        process_ = launch(arguments_);
     } catch (const std::system_error& error) {
         if (error.code() != std::errc::no_such_file_or_directory)
             throw FileError(subject_, "needs " + arguments_.front() +
@@ -131,10 +148,14 @@ std::string Command::finish(std::string_view failure, std::string_view advice) {
     return complaint;
 }
 
+/// ffmpeg describes what enters its filters whenever it has to set them up, as in "samplerate:48000 chlayout:mono".
 bool Command::sawFormatChange() const {
-    const std::string& log = process_->errors();
-    return log.find(" frame changed from rate") != std::string::npos ||
-           log.find("because audio parameters changed") != std::string::npos;
+    std::set<std::string_view> formats;
+    for (const std::string_view line : split(process_->errors(), '\n'))
+        if (const std::size_t start = line.find(" samplerate:");
+            start != std::string_view::npos && line.find("[verbose] tb:") < start)
+            formats.insert(line.substr(start));
+    return formats.size() > 1;
 }
 
 void Command::run(const std::function<void(std::string_view)>& consume, std::string_view failure,

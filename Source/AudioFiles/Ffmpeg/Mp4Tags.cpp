@@ -63,7 +63,8 @@ void addItems(Probe& probe) {
     for (const auto& [key, item] : file.tag()->itemMap()) {
         // As in "©nrt", or "----:com.apple.iTunes:MOOD".
         std::string name = upperCase(split(key.to8Bit(true), ':').back());
-        if (name == "©TOO" || name == "ITUNSMPB") // these describe one encoding
+        // The first stands for the tags that phones number, which ffprobe shows. The others describe one encoding.
+        if (name.empty() || name == "©TOO" || name == "ITUNSMPB")
             continue;
         std::vector<std::string> unseen;
         for (const TagLib::String& text : item.toStringList()) {

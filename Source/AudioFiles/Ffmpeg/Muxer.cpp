@@ -84,9 +84,13 @@ Muxer::Muxer(TemporaryFile& output, FileType type, const Probe* original)
     if (original_ != nullptr) {
         audioTracks_ = original_->tracksOf("audio");
         chooseCopies();
-    } else { // find out that ffmpeg is missing before the work, not after
-        Command("ffmpeg", output_.file().name()).add({"-version"}).ask();
     }
+}
+
+/// Builds of ffmpeg differ. Asking also shows before the work that there is none.
+bool Muxer::hasEncoder(const std::string& codec) const {
+    static const std::string table = Command("ffmpeg", output_.file().name()).add({"-encoders"}).ask();
+    return table.find(" " + encoderOf(codec) + " ") != std::string::npos;
 }
 
 /// Only ffmpeg knows which codecs each container takes, so it is given a moment of the track to copy.
@@ -158,7 +162,12 @@ std::unique_ptr<Sink> Muxer::addAudio(std::size_t track, AudioFormat& format, Wa
     audio.track = track;
     audio.dropsRunIn = type_ == FileType::matroska && format.codec == "aac" && original_ != nullptr &&
                        original_->container == "matroska" && losesEncoderDelay();
-    const std::string codec = audio.dropsRunIn || canStore(format.codec) ? format.codec : defaultCodec(format);
+    std::string codec = audio.dropsRunIn || canStore(format.codec) ? format.codec : defaultCodec(format);
+    if (!hasEncoder(codec))
+        codec = codec == "vorbis" ? "opus" : defaultCodec(format);
+    if (!hasEncoder(codec))
+        throw FileError(output_.file().name(), "needs the encoder " + encoderOf(codec) +
+                                                   ", which this ffmpeg lacks; write another format, such as WAV");
     if (original_ != nullptr && codec != format.codec)
         warnings.push_back(recoded(format.codec, codec));
     const int rate = nearestRate(codec, format.sampleRate);

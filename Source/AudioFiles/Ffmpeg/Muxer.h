@@ -43,6 +43,7 @@ private:
     [[nodiscard]] bool isMatroska() const noexcept { return type_ == FileType::matroska || type_ == FileType::webm; }
     [[nodiscard]] bool losesEncoderDelay() const noexcept;
     [[nodiscard]] double startTime(std::size_t number) const;
+    [[nodiscard]] bool hasEncoder(const std::string& codec) const;
     [[nodiscard]] bool canStore(const std::string& codec) const;
     [[nodiscard]] std::string defaultCodec(const AudioFormat& format) const;
     [[nodiscard]] bool takesCopyOf(const Track& track) const;

@@ -148,8 +148,10 @@ TEST_CASE("after a mute or a sudden change of level, speech is cleaned as before
     Signal input = scaled(noisy, earlier);
     input.insert(input.end(), noisy.begin(), noisy.end());
     CAPTURE(model->name(), earlier);
-    CHECK(siSdrDb(View(denoise(model, input, 16000)).last(noisy.size()), clean) >
-          siSdrDb(denoise(model, noisy, 16000), clean) - 1.5);
+    const auto score = [&](View output) { // from the first frame that holds nothing earlier
+        return siSdrDb(output.last(noisy.size() - modelSize), View(clean).subspan(modelSize));
+    };
+    CHECK(score(denoise(model, input, 16000)) > score(denoise(model, noisy, 16000)) - 1.5);
 }
 
 TEST_CASE("hiss and a whine above 8 kHz fall under speech too") {

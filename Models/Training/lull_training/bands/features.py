@@ -1,4 +1,4 @@
-"""What the network sees of a spectrum. All of it is relative to running levels, so the input's scale does not matter."""
+"""What the network sees of a spectrum. It is relative to running levels, so the input's scale does not matter."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""The short-time transform. Analysis sees 32 ms; synthesis covers only the last `window` samples, which is the delay."""
+"""The short-time transform. Analysis sees 32 ms; synthesis covers only the last `window` samples, the delay."""
 
 import math
 

@@ -1,0 +1,23 @@
+# Cross-compiles with the wrappers that Tools/elsewhere.sh leaves in ZIG_TOOLS, a folder named after Zig's target.
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES ZIG_TOOLS)
+cmake_path(GET ZIG_TOOLS FILENAME zig_target)
+string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR ${zig_target})
+if(zig_target MATCHES macos)
+    set(CMAKE_SYSTEM_NAME Darwin)
+    set(CMAKE_INSTALL_NAME_TOOL false CACHE FILEPATH "Nothing is installed from this build")
+else()
+    set(CMAKE_SYSTEM_NAME Windows)
+endif()
+set(CMAKE_C_COMPILER ${ZIG_TOOLS}/cc)
+set(CMAKE_CXX_COMPILER ${ZIG_TOOLS}/c++)
+set(CMAKE_AR ${ZIG_TOOLS}/ar CACHE FILEPATH "")
+set(CMAKE_RANLIB ${ZIG_TOOLS}/ranlib CACHE FILEPATH "")
+
+# Debian's packages would bring /usr/include with them, so the build is told that it has fetched each library already.
+cmake_path(GET ZIG_TOOLS PARENT_PATH zig_folder)
+foreach(package xsimd nlohmann_json utf8cpp Catch2 Eigen3)
+    string(TOUPPER ${package} name)
+    set(CMAKE_DISABLE_FIND_PACKAGE_${package} ON)
+    set(FETCHCONTENT_SOURCE_DIR_${name} ${zig_folder} CACHE PATH "")
+endforeach()
+set(FETCHCONTENT_SOURCE_DIR_EIGEN3 ${zig_folder}/include CACHE PATH "" FORCE)

@@ -1,0 +1,68 @@
+"""compile_for.py TOOLS BUILD JOBS: compiles the product's sources for another system.
+
+TOOLS is a folder that Tools/elsewhere.sh has made. The sources and their definitions are those of a Linux BUILD. The C
+library's are left out, as its own build covers them.
+"""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = ("Base/", "Models/Interpreter/", "Plugin/", "Source/")
+LEFT_OUT = ("Plugin/Ladspa/", "Source/Library/", "Source/Mic/")
+KEPT_FLAGS = re.compile(r"-D(?!LINUX|JUCE_JACK=)|-fdelayed|-std=")
+
+
+def flags_of(command: str, tools: Path) -> list[str]:
+    words = shlex.split(command)
+    flags = [word for word in words if KEPT_FLAGS.match(word) or (word.startswith("-m") and "x86_64" in tools.name)]
+    folders = [word[2:] for word in words if word.startswith("-I")]
+    folders += [words[index + 1] for index, word in enumerate(words) if word == "-isystem"]
+    folders = [folder for folder in folders if folder.startswith(str(ROOT)) or "juce" in folder]
+    return flags + [f"-isystem{folder}" for folder in [*folders, tools.parent / "include"]]
+
+
+def main() -> int:
+    tools, build, jobs = Path(sys.argv[1]).resolve(), Path(sys.argv[2]), int(sys.argv[3])
+    entries = json.loads((build / "compile_commands.json").read_text())
+    commands = {entry["file"].removeprefix(f"{ROOT}/"): entry["command"] for entry in entries}
+    sources = {
+        file.replace("Posix", "Windows") if "windows" in tools.name else file: command
+        for file, command in commands.items()
+        if file.startswith(FOLDERS) and not file.startswith(LEFT_OUT)
+    }
+    sources["Source/Mic/Unavailable.cpp"] = commands["Source/Mic/Microphone.cpp"]
+
+    def compiles(file: str) -> bool:
+        # Zig takes -fsyntax-only for a request to link.
+        with tempfile.TemporaryDirectory() as folder:
+            command = [
+                str(tools / "c++"),
+                *flags_of(sources[file], tools),
+                "-O0",
+                "-fno-sanitize=all",
+                "-w",
+                "-c",
+                file,
+                "-o",
+                f"{folder}/a.o",
+            ]
+            result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+        if result.returncode != 0:
+            print(result.stderr, flush=True)
+        return result.returncode == 0
+
+    with ThreadPoolExecutor(jobs) as pool:
+        results = list(pool.map(compiles, sources))
+    print(f"{tools.name}: {sum(results)} of {len(results)} files compile")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
