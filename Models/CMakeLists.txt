@@ -1,5 +1,6 @@
 add_library(lull_models STATIC BuiltInModels.cpp Card.cpp ModelFile.cpp ModelLoader.cpp)
 lull_configure(lull_models)
+lull_compile_together(lull_models)
 target_link_libraries(lull_models PUBLIC lull_base lull_bands lull_tcn)
 add_subdirectory(Bands)
 add_subdirectory(Espresso)

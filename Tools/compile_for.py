@@ -35,9 +35,10 @@ def main() -> int:
     sources = {
         file.replace("Posix", "Windows") if "windows" in tools.name else file: command
         for file, command in commands.items()
-        if file.startswith(FOLDERS) and not file.startswith(LEFT_OUT)
+        if (place := file.removeprefix(f"{build}/") if "/Unity/" in file else file).startswith(FOLDERS)
+        and not place.startswith(LEFT_OUT)
     }
-    sources["Source/Mic/Unavailable.cpp"] = commands["Source/Mic/Microphone.cpp"]
+    sources["Source/Mic/Unavailable.cpp"] = commands["Base/Text.cpp"]
 
     def compiles(file: str) -> bool:
         # Zig takes -fsyntax-only for a request to link.

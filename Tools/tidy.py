@@ -1,6 +1,7 @@
 """tidy.py CLANG_TIDY BUILD JOBS [PREFIX...]: runs clang-tidy once on each of our C++ files, or those under a prefix."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -26,8 +27,14 @@ def main() -> int:
     tidy, build, jobs, *prefixes = sys.argv[1:]
     listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "*.cpp"]
     files = subprocess.run(listing, cwd=ROOT, check=True, capture_output=True, text=True).stdout.splitlines()
+    files = [file for file in files if file.startswith(tuple(prefixes) or "")]
     # A file that several targets compile would otherwise be checked once for each.
     entries = {entry["file"]: entry for entry in json.loads(Path(build, "compile_commands.json").read_text())}
+    # Files that are compiled together are checked together.
+    for unit in [file for file in entries if "/Unity/" in file]:
+        parts = re.findall(rf'#include "{re.escape(str(ROOT))}/(.+)"', Path(unit).read_text())
+        if chosen := set(parts) & set(files):
+            files = [unit, *(file for file in files if file not in chosen)]
 
     with tempfile.TemporaryDirectory() as database:
         Path(database, "compile_commands.json").write_text(json.dumps(list(entries.values())))
@@ -35,7 +42,7 @@ def main() -> int:
         def passes(file: str) -> bool:
             entry = entries.get(str(ROOT / file))
             flags = FLAGS + (JUCE_FLAGS if entry and "JUCE_" in entry["command"] else [])
-            command = [tidy, "--quiet", *(f"--extra-arg={flag}" for flag in flags), file]
+            command = [tidy, "--quiet", "--config-file=.clang-tidy", *(f"--extra-arg={flag}" for flag in flags), file]
             if entry and file not in OWN_FLAGS:
                 command += ["-p", database]
             else:
@@ -46,8 +53,8 @@ def main() -> int:
             return result.returncode == 0
 
         with ThreadPoolExecutor(int(jobs)) as pool:
-            results = list(pool.map(passes, [file for file in files if file.startswith(tuple(prefixes) or "")]))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
+            results = list(pool.map(passes, files))
+    print(f"clang-tidy: {sum(results)} of {len(results)} units are clean")
     return 0 if results and all(results) else 1
 
 

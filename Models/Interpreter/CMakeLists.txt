@@ -1,14 +1,19 @@
 # Only the lull command and the tests link this.
-set(describing
+add_library(lull_graphs OBJECT
     Cost.cpp Graph.cpp Inference.cpp Interpreter.cpp NetworkFile.cpp Npy.cpp OutputShape.cpp Streaming.cpp Tensor.cpp
     Readers/Espresso.cpp Readers/EspressoLayer.cpp Readers/Layers.cpp Readers/Mil.cpp Readers/MilText.cpp
     Readers/Offsets.cpp Readers/OnnxJson.cpp Readers/Readers.cpp)
-add_library(lull_interpreter STATIC ${describing} Elements.cpp RandomWeights.cpp Weights.cpp
+lull_configure(lull_graphs)
+lull_compile_together(lull_graphs)
+lull_optimise_lightly(lull_graphs)
+target_link_libraries(lull_graphs PRIVATE lull_models)
+
+add_library(lull_interpreter STATIC $<TARGET_OBJECTS:lull_graphs> Elements.cpp RandomWeights.cpp Weights.cpp
     Operators/Arithmetic.cpp Operators/Layout.cpp Operators/Multiply.cpp Operators/Products.cpp)
 lull_configure(lull_interpreter)
+lull_compile_together(lull_interpreter)
 target_link_libraries(lull_interpreter PUBLIC lull_models PRIVATE Eigen3::Eigen)
 if(NOT MSVC)
-    set_source_files_properties(${describing} PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O1>)
     # Without this, GCC vectorises no loop that takes a minimum or a maximum.
     set_source_files_properties(Operators/Arithmetic.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 endif()

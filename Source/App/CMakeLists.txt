@@ -1,11 +1,13 @@
 # What the audio thread touches, which the sanitizers build by itself.
 add_library(lull_app_playback STATIC AudioRoute.cpp FileFeed.cpp Player.cpp StereoReader.cpp)
 lull_configure(lull_app_playback)
+lull_compile_together(lull_app_playback)
 target_link_libraries(lull_app_playback PUBLIC lull_processor lull_render)
 
 # The rest of what runs without a window, which the tests link too.
 add_library(lull_app_audio STATIC AppSettings.cpp Devices.cpp Exporter.cpp PlainWords.cpp Preview.cpp)
 lull_configure(lull_app_audio)
+lull_compile_together(lull_app_audio)
 target_link_libraries(lull_app_audio PUBLIC lull_app_playback)
 
 juce_add_gui_app(lull-app
@@ -20,5 +22,6 @@ juce_add_gui_app(lull-app
 target_sources(lull-app PRIVATE EpisodeCard.cpp ExportBar.cpp FileList.cpp FilesPage.cpp LanePainter.cpp LivePage.cpp
     Main.cpp MainView.cpp MainWindow.cpp MicrophoneSwitch.cpp PlayerCard.cpp Timeline.cpp)
 lull_configure(lull-app)
+lull_compile_together(lull-app)
 target_link_libraries(lull-app PRIVATE lull_app_audio lull_editor lull_mic)
 set_target_properties(lull-app PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

@@ -15,6 +15,7 @@ add_executable(lull
     Model/BandSummary.cpp Model/Command.cpp Model/Dot.cpp Model/Facts.cpp Model/Request.cpp Model/Run.cpp
     Model/Summary.cpp)
 lull_configure(lull)
+lull_compile_together(lull)
 lull_optimise_lightly(lull)
 if(TARGET lull_ladspa)
     add_dependencies(lull lull_ladspa)

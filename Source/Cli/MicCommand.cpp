@@ -27,7 +27,7 @@ void declareOptions(CLI::App& on, mic::Request& request) {
     on.add_flag("--default", request.makeDefault, "Make it the default microphone until 'off'");
 }
 
-std::string describe(const mic::Status& status) {
+std::string describeStatus(const mic::Status& status) {
     if (!status.running)
         return status.enabled ? "Lull Microphone is on, but not running; 'lull mic on' starts it.\n"
                               : "Lull Microphone is off.\n";
@@ -52,11 +52,11 @@ std::string runMic(const std::vector<std::string>& words) {
         return *help;
     if (app.got_subcommand("off")) {
         mic::turnOff();
-        return describe({});
+        return describeStatus({});
     }
     if (app.got_subcommand("on"))
         mic::turnOn(request);
-    return describe(mic::status());
+    return describeStatus(mic::status());
 }
 
 } // namespace lull::cli

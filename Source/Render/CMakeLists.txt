@@ -7,4 +7,5 @@ add_library(lull_render STATIC
     Episode/Microphone.cpp Episode/Mix.cpp Episode/Spool.cpp Episode/Talkers.cpp
     Meters/LoudnessMeter.cpp Meters/SpeechMeter.cpp)
 lull_configure(lull_render)
+lull_compile_together(lull_render)
 target_link_libraries(lull_render PUBLIC lull_audio_files lull_engine PRIVATE lull::ebur128)

@@ -47,6 +47,12 @@ function(lull_optimise_lightly target)
     target_compile_options(${target} PRIVATE $<$<NOT:$<OR:$<BOOL:${MSVC}>,$<CONFIG:Debug>>>:-O1>)
 endfunction()
 
+# Compiles a target's sources as one, since reading JUCE's, JSON's or the standard library's headers again for each would
+# take most of the time. Names in their unnamed namespaces must therefore differ.
+function(lull_compile_together)
+    set_target_properties(${ARGN} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 # Compiles a file in Resources into a target, as lull::embedded::NAME().
 function(lull_embed target name file)
     set(input ${PROJECT_SOURCE_DIR}/Resources/${file})
@@ -55,4 +61,5 @@ function(lull_embed target name file)
     add_custom_command(OUTPUT ${output} DEPENDS ${input} ${script} VERBATIM
         COMMAND ${CMAKE_COMMAND} -DINPUT=${input} -DOUTPUT=${output} -DNAME=${name} -P ${script})
     target_sources(${target} PRIVATE ${output})
+    set_source_files_properties(${output} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

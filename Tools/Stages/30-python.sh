@@ -1,2 +1,2 @@
 # shellcheck shell=bash
-pytest --durations 8
+pytest --durations 8 --numprocesses "$JOBS" --dist loadfile

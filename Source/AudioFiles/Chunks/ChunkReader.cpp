@@ -13,8 +13,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::size_t id3v1Bytes = 128;
-
 /// Padding, and figures about the samples that cleaning makes untrue.
 constexpr std::array worthless{"JUNK"sv, "junk"sv, "PAD "sv, "FLLR"sv, "free"sv, "FVER"sv, "fact"sv,
                                "PEAK"sv, "peak"sv, "levl"sv, "ovvw"sv, "MD5 "sv, "pakt"sv, "kuki"sv};

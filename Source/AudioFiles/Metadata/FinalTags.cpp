@@ -6,7 +6,6 @@ namespace lull {
 
 namespace {
 
-constexpr std::size_t id3v1Bytes = 128;
 constexpr std::size_t apeFooterBytes = 32;
 /// An ID3v2 tag need not have a footer, so its start is sought this far back.
 constexpr std::size_t searchedBytes = std::size_t{1} << 20;

@@ -11,22 +11,20 @@
 namespace lull::cli {
 namespace {
 
-using namespace bands;
-
-struct Cost {
-    explicit Cost(const BandWeights& weights) {
+struct BandCost {
+    explicit BandCost(const bands::BandWeights& weights) {
         const auto add = [&](std::initializer_list<const StoredWeights*> tensors, int uses) {
             for (const StoredWeights* tensor : tensors) {
                 parameters += std::ssize(*tensor);
                 multiplyAdds += std::ssize(*tensor) * uses;
             }
         };
-        const int bands = weights.sizes.bands;
-        add({&weights.first, &weights.second, &weights.last, &weights.direct}, bands);
+        const int bandCount = weights.sizes.bands;
+        add({&weights.first, &weights.second, &weights.last, &weights.direct}, bandCount);
         add({&weights.place, &weights.bias}, 0);
-        for (const LayerWeights& layer : weights.layers) {
-            add({&layer.up, &layer.down}, layer.kind == LayerKind::wholeSpectrum ? 1 : bands);
-            add({&layer.squeeze, &layer.expand}, bands);
+        for (const bands::LayerWeights& layer : weights.layers) {
+            add({&layer.up, &layer.down}, layer.kind == bands::LayerKind::wholeSpectrum ? 1 : bandCount);
+            add({&layer.squeeze, &layer.expand}, bandCount);
             add({&layer.mix, &layer.gather, &layer.scatter}, 1);
             add({&layer.bias}, 0);
         }
@@ -36,10 +34,10 @@ struct Cost {
     graph::Size multiplyAdds = 0; ///< for each hop
 };
 
-std::vector<std::string> stackOf(const BandModel& model) {
+std::vector<std::string> stackOf(const bands::BandModel& model) {
     std::vector<std::string> names;
-    for (const LayerWeights& layer : model.weights().layers)
-        names.emplace_back(layerNames.at(std::size_t(layer.kind)));
+    for (const bands::LayerWeights& layer : model.weights().layers)
+        names.emplace_back(bands::layerNames.at(std::size_t(layer.kind)));
     return names;
 }
 
@@ -54,19 +52,19 @@ bool isBandCard(const std::filesystem::path& file) {
 
 } // namespace
 
-std::shared_ptr<const BandModel> openIfBandModel(const std::filesystem::path& cardOrName) {
+std::shared_ptr<const bands::BandModel> openIfBandModel(const std::filesystem::path& cardOrName) {
     std::error_code ignored;
     const bool isName = std::ranges::find(builtInModelNames, utf8(cardOrName)) != builtInModelNames.end() &&
                         !std::filesystem::exists(cardOrName, ignored);
-    return isName || isBandCard(cardOrName) ? std::dynamic_pointer_cast<const BandModel>(openModel(cardOrName))
+    return isName || isBandCard(cardOrName) ? std::dynamic_pointer_cast<const bands::BandModel>(openModel(cardOrName))
                                             : nullptr;
 }
 
-std::string summarise(const BandModel& model) {
-    const Sizes sizes = model.weights().sizes;
-    const Cost cost(model.weights());
+std::string summarise(const bands::BandModel& model) {
+    const bands::Sizes sizes = model.weights().sizes;
+    const BandCost cost(model.weights());
     const auto duration = [](int samples) {
-        return std::to_string(samples) + " samples at 16 kHz, " + fixed(1000.0 * samples / modelRate, 1) + " ms";
+        return std::to_string(samples) + " samples at 16 kHz, " + fixed(1000.0 * samples / bands::modelRate, 1) + " ms";
     };
     Table table;
     table.add("format", {"bands"});
@@ -75,30 +73,32 @@ std::string summarise(const BandModel& model) {
     table.add("layers", {join(stackOf(model), ", ")});
     table.add("parameters", {withCommas(cost.parameters)});
     table.add("multiply_adds", {withCommas(cost.multiplyAdds) + " a hop, " +
-                                withCommas(cost.multiplyAdds * modelRate / model.timing().hop) + " a second"});
+                                withCommas(cost.multiplyAdds * bands::modelRate / model.timing().hop) + " a second"});
     table.add("hop", {duration(model.timing().hop)});
-    table.add("latency", {duration(model.latency(modelRate))});
+    table.add("latency", {duration(model.latency(bands::modelRate))});
     table.add("dereverb", {model.supportsDereverb() ? "yes" : "no"});
     table.add("real-time engine", {"accepts it"});
     return table.text();
 }
 
-std::string summariseAsJson(const BandModel& model) {
+std::string summariseAsJson(const bands::BandModel& model) {
     using Json = nlohmann::ordered_json;
-    const Sizes sizes = model.weights().sizes;
-    const Cost cost(model.weights());
-    const Json summary{
-        {"format", "bands"},
-        {"name", model.name()},
-        {"hash", model.hash()},
-        {"bands", sizes.bands},
-        {"channels", sizes.channels},
-        {"stack", stackOf(model)},
-        {"dereverb", model.supportsDereverb()},
-        {"parameters", cost.parameters},
-        {"multiply_adds", cost.multiplyAdds},
-        {"streaming", {{"hop", model.timing().hop}, {"latency", model.latency(modelRate)}, {"sample_rate", modelRate}}},
-        {"engine", {{"accepts", true}, {"reason", Json()}}}};
+    const bands::Sizes sizes = model.weights().sizes;
+    const BandCost cost(model.weights());
+    const Json summary{{"format", "bands"},
+                       {"name", model.name()},
+                       {"hash", model.hash()},
+                       {"bands", sizes.bands},
+                       {"channels", sizes.channels},
+                       {"stack", stackOf(model)},
+                       {"dereverb", model.supportsDereverb()},
+                       {"parameters", cost.parameters},
+                       {"multiply_adds", cost.multiplyAdds},
+                       {"streaming",
+                        {{"hop", model.timing().hop},
+                         {"latency", model.latency(bands::modelRate)},
+                         {"sample_rate", bands::modelRate}}},
+                       {"engine", {{"accepts", true}, {"reason", Json()}}}};
     return summary.dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 

@@ -13,7 +13,7 @@ constexpr int windowsPerSecond = 50;
 /// A syllable lasts 120 ms or more, and a gap of up to 300 ms is part of the sentence.
 constexpr int shortestRun = 6;
 constexpr int longestGap = 15;
-constexpr double leastShareKept = 0.3;
+constexpr double leastPowerKept = 0.3;
 /// -80 dBFS.
 constexpr double leastPower = 1e-8;
 /// The dry share at a reduction of 0.5 dB.
@@ -57,7 +57,7 @@ void SpeechMeter::add(std::span<const float> before, std::span<const float> afte
 
 void SpeechMeter::closeWindow() noexcept {
     const bool isSpeech = std::ranges::any_of(window_, [&](const Energy& energy) {
-        return energy.kept > std::max(leastShareKept * energy.before, leastPower * static_cast<double>(windowFrames_));
+        return energy.kept > std::max(leastPowerKept * energy.before, leastPower * static_cast<double>(windowFrames_));
     });
     run_ = isSpeech ? std::min(run_ + 1, shortestRun) : 0;
     if (sinceSpeech_)
