@@ -131,13 +131,17 @@ void MainsTracker::judge() noexcept {
             harmonic.weight = 0;
         }
     }
-    // Hum has every harmonic, or every second or third. A note meets the mains only now and then, or drags the clock
-    // to the end of its range.
+    // Hum has low harmonics, and every one or every second or third. A note meets the mains only now and then, or drags
+    // the clock to the end of its range.
     std::size_t spacing = 0;
-    for (std::size_t k = 1; k <= used_; ++k)
-        if (harmonics_[k].evidence > evidenceToStart && power(harmonics_[k].mean) > strongest / 100)
+    std::size_t lowest = 0;
+    for (std::size_t k = used_; k >= 1; --k) {
+        if (harmonics_[k].evidence > evidenceToStart && power(harmonics_[k].mean) > strongest / 100) {
             spacing = std::gcd(spacing, k);
-    if (spacing > 3 || std::abs(sampleRate_ / period_ - nominalHertz_) > 0.99 * widestOffsetHertz)
+            lowest = k;
+        }
+    }
+    if (spacing > 3 || lowest > 8 || std::abs(sampleRate_ / period_ - nominalHertz_) > 0.9 * widestOffsetHertz)
         evidence_ = 0;
 }
 

@@ -14,13 +14,14 @@ double rise(int index, int length) {
     return std::sin(std::numbers::pi / 2 * (index + 0.5) / length);
 }
 
-/// Keeps several sums, which the compiler may put in one vector. `count` is a multiple of 4.
+/// Keeps several sums, which the compiler may put in vectors.
 float dot(const float* a, const float* b, std::size_t count) noexcept {
-    std::array<float, 4> sums{};
-    for (std::size_t i = 0; i < count; i += sums.size())
+    std::array<float, 16> sums{};
+    const std::size_t whole = count - count % sums.size();
+    for (std::size_t i = 0; i < whole; i += sums.size())
         for (std::size_t lane = 0; lane < sums.size(); ++lane)
             sums[lane] += a[i + lane] * b[i + lane];
-    return std::accumulate(sums.begin(), sums.end(), 0.0F);
+    return std::accumulate(sums.begin(), sums.end(), std::inner_product(a + whole, a + count, b + whole, 0.0F));
 }
 
 } // namespace

@@ -91,6 +91,12 @@ void UpperGains::write(const float* power, float voiceShare, float* gains) noexc
         for (std::size_t i = group * groupSize; i < (group + 1) * groupSize; ++i)
             gains[modelBins + i] = opening * voice / (voice + noise_[i]);
     }
+
+    // The little noise that the network leaves fades out over 1.5 kHz, where it would otherwise end in a step.
+    constexpr std::size_t fadeBins = 48;
+    const float edge = std::min(gains[modelBins - 1], 0.2F);
+    for (std::size_t i = 0; i < std::min(fadeBins, noise_.size()); ++i)
+        gains[modelBins + i] = std::max(gains[modelBins + i], edge * (1 - float(i + 1) / fadeBins));
 }
 
 void UpperGains::reset() noexcept {

@@ -18,7 +18,7 @@ public:
 
     UpperGains(const Kernel& kernel, std::size_t bins, float hopSeconds);
 
-    /// These take whole spectra, and touch only the bins above the network's.
+    /// These take whole spectra, and change only the bins above the network's.
     void learn(const float* power, float voiceShare) noexcept;
     void write(const float* power, float voiceShare, float* gains) noexcept;
     void reset() noexcept;

@@ -78,7 +78,10 @@ class App:
 
     def export_all_to(self, folder):
         self.click(EXPORT_ALL)
-        self.save_as(folder, "Export all to this folder")
+        self.save_as(folder, title := "Export all to this folder")  # which only goes there
+        window = self.window(title)
+        size = self.geometry(window)
+        self.xdotool("mousemove", "--window", window, size["WIDTH"] - 50, size["HEIGHT"] - 24, "click", 1)
 
     def settings(self):
         return json.loads(settings_file(self.environment).read_text())

@@ -45,6 +45,19 @@ void checkGolden(const Kernel& kernel, std::size_t length) {
     CHECK(snr >= requiredSnrDb(kernel));
 }
 
+void checkRandomBandNetwork(unsigned seed, std::size_t length) {
+    const auto model = BandFiles::random(seed).load();
+    const Signal input = whiteNoise(length, 0.1F, seed);
+    const Signal plain = runNetwork(model, *availableKernels().back(), input, 4096);
+    CHECK(levelDb(plain) > -60);
+    for (const Kernel* kernel : availableKernels()) {
+        CAPTURE(seed, kernel->name);
+        const Signal output = runNetwork(model, *kernel, input, 4096);
+        CHECK(snrDb(output, plain) > 80);
+        CHECK((runNetwork(model, *kernel, input, 1 + 37 * seed) == output));
+    }
+}
+
 } // namespace
 
 TEST_CASE("the CPU gets the kernel that the test run expects") {
@@ -95,7 +108,7 @@ TEST_CASE("the engine agrees with the interpreter on random siblings, in blocks 
     }
 }
 
-TEST_CASE("the band network gives PyTorch's output, with the room kept and removed") {
+TEST_CASE("the band network gives PyTorch's output, with the room kept and removed", "[long]") {
     const auto folder = sourceFolder() / "Tests/Data/Bands";
     const auto model = loadModel(folder / "small.json");
     const Signal input = readWav(folder / "input.wav");
@@ -113,18 +126,12 @@ TEST_CASE("the band network gives PyTorch's output, with the room kept and remov
     }
 }
 
-TEST_CASE("every kernel runs band networks of random sizes alike, in blocks of any size") {
-    const unsigned seed = GENERATE(range(0U, 12U));
-    const auto model = BandFiles::random(seed).load();
-    const Signal input = whiteNoise(3000, 0.1F, seed);
-    const Signal plain = runNetwork(model, *availableKernels().back(), input, 4096);
-    CHECK(levelDb(plain) > -60);
-    for (const Kernel* kernel : availableKernels()) {
-        CAPTURE(seed, kernel->name);
-        const Signal output = runNetwork(model, *kernel, input, 4096);
-        CHECK(snrDb(output, plain) > 80);
-        CHECK((runNetwork(model, *kernel, input, 1 + 37 * seed) == output));
-    }
+TEST_CASE("every kernel runs band networks of each number of bands alike") {
+    checkRandomBandNetwork(GENERATE(range(0U, 3U)), 700);
+}
+
+TEST_CASE("every kernel runs band networks of random sizes alike, in blocks of any size", "[long]") {
+    checkRandomBandNetwork(GENERATE(range(0U, 24U)), 4000);
 }
 
 TEST_CASE("every kernel resamples alike") {

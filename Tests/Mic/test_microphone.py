@@ -128,12 +128,13 @@ def test_saved_settings_of_version_2_are_kept_and_the_model_can_change(root, lul
     ("script", "cause"), [("exec /bin/sleep 60", "did not answer"), ("echo '[{'", "cannot be read")]
 )
 def test_off_says_what_it_could_not_do(lull, tmp_path, script, cause):
-    stand_in, settings = tmp_path / "pw-dump", PrivatePipeWire(tmp_path).config / "lull/microphone.json"
+    pipewire = PrivatePipeWire(tmp_path)
+    stand_in, settings = tmp_path / "pw-dump", pipewire.config / "lull/microphone.json"
     stand_in.write_text(f"#!/bin/sh\n{script}\n")
     stand_in.chmod(0o755)
     settings.parent.mkdir(parents=True)
     settings.write_text("{}")
-    environment = PrivatePipeWire(tmp_path).environment | {"PATH": str(tmp_path)}
+    environment = pipewire.environment | {"PATH": str(tmp_path)}
     result = subprocess.run([lull, "mic", "off"], env=environment, capture_output=True, text=True)
     assert result.returncode == 1 and cause in result.stderr and "files were removed" in result.stderr
     assert not settings.exists()

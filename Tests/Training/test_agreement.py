@@ -10,7 +10,10 @@ import torch
 from lull_training.audio import InputError
 from lull_training.bands import network as bands
 from lull_training.bands.weights import Card, Sizes, initial_tensors
+from lull_training.files import read_card
 from lull_training.start import card_path, read_model, starting_model
+from lull_training.tcn import restore
+from lull_training.tcn.export import export_model
 from lull_training.tcn.network import MASK_STRIDE
 
 from Tests.Support.measures import snr_db
@@ -40,7 +43,7 @@ def test_the_engine_gives_the_trainers_samples(root, lull, recording, tmp_path, 
 
 @pytest.mark.parametrize("card", CARDS)
 def test_exporting_a_restored_model_changes_no_weight(root, tmp_path, card):
-    read_model(root / card).export(tmp_path, "copy")
+    export_model(*restore.read_model(root / card, read_card(root / card)), tmp_path, "copy")
     assert (tmp_path / "copy.espresso.weights").read_bytes() == (root / card).with_suffix(
         ".espresso.weights"
     ).read_bytes()

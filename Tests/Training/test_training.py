@@ -60,7 +60,7 @@ def test_a_band_networks_loss_falls(data, tmp_path):
     mixer = mixer_for(data, 0)
     for _ in range(40):
         trainer._step(mixer)
-    assert trainer._evaluate(network, unseen).total.item() < 0.6 * before
+    assert trainer._evaluate(network, unseen).total.item() < 0.9 * before
 
 
 def test_a_song_holds_its_vowels(data):

@@ -88,10 +88,16 @@ class Mixer:
             noise += clicks * (log_uniform(random, 1, 25) / (np.abs(clicks).max() + 1e-9))
         return noise
 
+    def _talker(self, length: int) -> Signal:
+        return np.asarray(fft.irfft(self._spectrum(self._speech, length, 0.22 if self._chance(0.1) else 0.08), length))
+
     def _voice(self, length: int, in_room: bool) -> Signal:
         """[2, length]: with its room, and without."""
         random = self._random
-        voice = fft.irfft(self._spectrum(self._speech, length, 0.22 if self._chance(0.1) else 0.08), length)
+        voice = self._talker(length)
+        if self._chance(0.3):  # or the network would take whatever is unlike the first voice for noise
+            turn = np.clip((np.arange(length, dtype=np.float32) - int(random.integers(length))) / (0.03 * RATE), 0, 1)
+            voice += turn * (self._talker(length) * gain(random.normal(0, 4)) - voice)
         if self._chance(0.03):
             voice = whisper(random, voice)
         if self._chance(0.2):
