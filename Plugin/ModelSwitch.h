@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <optional>
+#include <memory>
 #include <vector>
 
 namespace lull::plugin {
@@ -43,7 +43,7 @@ private:
 
     StreamFormat format_;
     int fadeFrames_;
-    std::array<std::optional<Stream>, builtInModelNames.size()> streams_;
+    std::array<std::unique_ptr<Stream>, builtInModelNames.size()> streams_;
     std::atomic<std::size_t> chosen_;
 
     std::size_t heard_;

@@ -1,5 +1,5 @@
 lull_add_engine_library(lull_kernels Dispatch.cpp PackedMatrix.cpp)
-target_link_libraries(lull_kernels PUBLIC xsimd)
+target_link_libraries(lull_kernels PRIVATE xsimd)
 
 lull_add_kernel(lull_kernels Sse2.cpp x86_64)
 lull_add_kernel(lull_kernels Avx2.cpp x86_64 FLAGS ${LULL_AVX2} MSVC /arch:AVX2 /D__FMA__)

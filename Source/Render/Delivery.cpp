@@ -108,13 +108,13 @@ void Delivery::omit(std::size_t track) {
 
 void Delivery::keep(std::size_t track, const std::function<void()>& keepGoing) {
     const bool isReadable = recording_.canRead(track);
-    const bool isCopied = holdsEveryTrack() && muxer_->canCopyAudio(track);
+    const bool isCopied = muxer_ && holdsEveryTrack() && muxer_->canCopyAudio(track);
     if (!isReadable)
         warnings_.push_back("audio track " + std::to_string(track + 1) + " cannot be cleaned, and was " +
                             (isCopied ? "copied as it is" : "left out"));
     if (!isReadable && !isCopied)
         omit(track);
-    if (!isReadable || isCopied || !holdsEveryTrack())
+    if (!isReadable || isCopied || !muxer_ || !holdsEveryTrack())
         return;
     // The output cannot hold its codec, so it is decoded and stored in another.
     recording_.openTrack(track);

@@ -202,9 +202,9 @@ TEST_CASE("ten minutes of one noise leave the last minute cleaned as well as the
     const auto model = eachBandModel();
     CAPTURE(model->name());
     Stream stream(model, {16000});
-    std::vector<double> levels;
-    for (unsigned seed = 0; seed < 10; ++seed)
-        levels.push_back(levelDb(run(stream, rumble(minute, 0.02F, seed))));
+    std::array<double, 10> levels{};
+    for (unsigned seed = 0; seed < levels.size(); ++seed)
+        levels.at(seed) = levelDb(run(stream, rumble(minute, 0.02F, seed)));
     CHECK(levels.back() < levels[1] + 0.5);
 }
 

@@ -149,7 +149,7 @@ TEST_CASE("Half the knob's travel is 24 dB, and every tenth of a decibel is reac
 TEST_CASE("Every whole per cent of dereverb is reached exactly, and is read as people type it") {
     Processor processor;
     for (int percent = 0; percent <= 100; ++percent) {
-        processor.parameters().dereverb = *parseDereverb(juce::String(percent) + " %");
+        processor.parameters().dereverb = parseDereverb(juce::String(percent) + " %").value_or(-1);
         restore(processor, save(processor));
         REQUIRE(processor.parameters().read().dereverb == static_cast<float>(percent) / 100);
     }

@@ -59,12 +59,12 @@ def coded(random: Random, signals: list[Signal]) -> list[Signal]:
     """All by one codec, or the network would learn to find the voice by its coding. It may delay them."""
     container, coding, rate = CODECS[random.integers(len(CODECS))]
     squeeze = None if container == "WAV" else random.uniform(0.88, 0.99)
-    results = []
+    results: list[Signal] = []
     for signal in signals:
         file, scale = io.BytesIO(), 0.7 / (float(np.abs(signal).max()) + 1e-9)
         sent = soxr.resample(signal * scale, RATE, rate)
         soundfile.write(file, sent, rate, coding, format=container, compression_level=squeeze)
         file.seek(0)
         received = soxr.resample(soundfile.read(file, len(sent), dtype="float32", fill_value=0)[0], rate, RATE)
-        results.append(np.resize(received, len(signal)) / np.float32(scale))
+        results.append(np.asarray(np.resize(received, len(signal)) / scale, np.float32))
     return results

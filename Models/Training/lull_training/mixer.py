@@ -116,7 +116,7 @@ class Mixer:
             spectrum = spectrum * fft.rfft([response, without_room(response)], length)
         voices = np.broadcast_to(fft.irfft(spectrum, length), (2, length))
         # A stretch that is nearly all pause must not be raised to the level of speech.
-        return voices * np.float32(min(rms(voice) / QUIETEST_VOICE_RMS, 1) / (rms(voices[0]) + 1e-9))
+        return np.asarray(voices * np.float32(min(rms(voice) / QUIETEST_VOICE_RMS, 1) / (rms(voices[0]) + 1e-9)))
 
     def _example(self, length: int) -> Signal:
         random = self._random

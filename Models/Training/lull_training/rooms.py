@@ -11,11 +11,11 @@ from .effects import Random, colour, log_uniform, low_pass
 DIRECT_SECONDS = 0.005
 DRY_DECAY_SECONDS = 0.13  # to fall by 60 dB. A voice with no room at all is out of a mask's reach.
 
-_SECONDS = np.arange(RATE, dtype=np.float32) / RATE
+_SECONDS = (np.arange(RATE) / RATE).astype(np.float32)
 
 
 def _decay(seconds: Signal, reverberation_time: float) -> Signal:
-    return np.exp(seconds * np.float32(-np.log(1000) / reverberation_time))
+    return np.asarray(np.exp(seconds * np.float32(-np.log(1000) / reverberation_time)))
 
 
 def _since_direct(response: Signal) -> Signal:

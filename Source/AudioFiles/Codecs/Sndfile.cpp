@@ -176,7 +176,7 @@ public:
         if (finished_)
             return 0;
         // A read stops at the stated end, so that what follows is known to be either audio or not.
-        const std::int64_t end = position_ < format.frames ? *format.frames : mostFrames_;
+        const std::int64_t end = position_ < format.frames ? format.frames.value_or(0) : mostFrames_;
         sf_count_t done =
             sf_readf_double(handle_.file, samples, std::min(static_cast<std::int64_t>(frames), end - position_));
         handle_.rethrow();

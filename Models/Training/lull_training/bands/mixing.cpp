@@ -87,25 +87,25 @@ void apply(const Vector* rows, const Vector* matrix, const Vector* start, Vector
 template <Index Inputs, Index Outputs>
 class Reversed {
 public:
-    Reversed(const Vector* matrix, Vector* gradientOfMatrix) : matrixGradient(gradientOfMatrix) {
+    Reversed(const Vector* matrix, Vector* gradientOfMatrix) : matrixGradient_(gradientOfMatrix) {
         for (Index input = 0; input < Inputs * lanes; ++input)
             for (Index output = 0; output < Outputs * lanes; ++output)
-                transposed[output * Inputs + input / lanes][input % lanes] =
+                transposed_[output * Inputs + input / lanes][input % lanes] =
                     scalars(matrix)[input * Outputs * lanes + output];
     }
 
     void toRows(const Vector* gradient, Vector* result) const {
-        apply<Outputs, Inputs>(gradient, transposed, nullptr, result);
+        apply<Outputs, Inputs>(gradient, transposed_, nullptr, result);
     }
 
     void toMatrix(const Vector* rows, const Vector* gradient) const {
         multiply<Inputs * lanes, bands, Outputs>(Columns<Inputs>{scalars(rows)}, View<Vector, Outputs>{gradient},
-                                                 matrixGradient, matrixGradient);
+                                                 matrixGradient_, matrixGradient_);
     }
 
 private:
-    Vector transposed[Outputs * lanes * Inputs]{};
-    Vector* matrixGradient;
+    Vector transposed_[Outputs * lanes * Inputs]{};
+    Vector* matrixGradient_;
 };
 
 // The first half of a layer, for one frame: the norm, and the product that gives each hidden channel its parts.

@@ -1,5 +1,6 @@
 """A band model's card and tensors as its files hold them: read, written, made afresh and grown."""
 
+import math
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -88,7 +89,7 @@ def by_distance(taps: Tensor) -> Tensor:
 
 
 def _matrix(inputs: int, outputs: int, scale: float = 1) -> Tensor:
-    return torch.randn(inputs, outputs) * scale / inputs**0.5
+    return torch.randn(inputs, outputs) * scale / math.sqrt(inputs)
 
 
 def _initial_layer(kind: str, sizes: Sizes) -> Tensors:

@@ -30,7 +30,7 @@ def to_frames(samples: NDArray[Any], channel_axis: int) -> NDArray[Any]:
     kind = samples.dtype.str[1:]
     exact = np.array(frames, np.float32 if kind in ("f4", "i2") else np.float64, order="C")
     if samples.dtype.kind == "i":
-        exact /= _FULL_SCALES[kind]
+        np.divide(exact, _FULL_SCALES[kind], out=exact)
     elif (peak := np.abs(exact).max(initial=0, where=np.isfinite(exact))) > MAX_PEAK:
         raise ValueError(f"a sample reaches {peak:.3g}, and the limit is {MAX_PEAK:.0f}; scale floats to a peak near 1")
     return exact
