@@ -5,6 +5,7 @@ import struct
 
 import numpy as np
 import pytest
+import soundfile
 
 from Tests.Cli import riff
 from Tests.Cli.support import RATE, decode, ffmpeg, level, names_in, noisy, offset, pcm16, probe, read, write
@@ -127,6 +128,16 @@ def test_a_trailing_tag_is_not_played(run, here, tag):
         done = run(name, "-o", "b.wav", "--overwrite", *UNTOUCHED)
         assert np.array_equal(read("b.wav"), samples), name
         assert b"Title" in (here / "b.wav").read_bytes() or "the APE tag" in done.stderr
+
+
+@pytest.mark.parametrize("kind", ["wav", "rf64", "w64", "aiff", "caf"])
+def test_last_samples_that_look_like_a_tag_are_kept(run, here, kind):
+    tail = np.frombuffer(b"TAG".ljust(128, b"\1"), ">i2" if kind == "aiff" else "<i2")
+    samples = np.concatenate([np.zeros(1000, np.int16), tail])
+    soundfile.write(here / f"a.{kind}", samples, RATE, "PCM_16", "LITTLE" if kind == "caf" else "FILE")
+    assert (here / f"a.{kind}").read_bytes()[-128:].startswith(b"TAG")
+    run(f"a.{kind}", "-o", "b.wav", *UNTOUCHED)
+    assert np.array_equal(read("b.wav"), samples / 32768)
 
 
 def test_a_stream_that_changes_its_channels_is_named(run, here):

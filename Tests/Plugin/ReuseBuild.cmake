@@ -4,15 +4,18 @@
 set(empty ${CMAKE_CURRENT_BINARY_DIR}/Empty.cpp)
 file(CONFIGURE OUTPUT ${empty} CONTENT "")
 
-foreach(target lull_test_support lull_juce lull_render lull_audio_files lull_base ${LULL_MODEL_LIBRARIES})
+# CMake cannot see what an archive needs, so each is followed by all that lie beneath it.
+set(reused lull_juce lull_test_support lull_render lull_audio_files ${LULL_MODEL_LIBRARIES} lull_base)
+list(REVERSE reused)
+foreach(target ${reused})
     get_target_property(folder ${target} BINARY_DIR)
     file(RELATIVE_PATH folder ${PROJECT_BINARY_DIR} ${folder})
     set_target_properties(${target} PROPERTIES SOURCES ${empty})
-    set(archive ${LULL_REUSE_BUILD}/${folder}/lib${target}.a)
+    list(PREPEND archives ${LULL_REUSE_BUILD}/${folder}/lib${target}.a)
     get_target_property(dependencies ${target} INTERFACE_LINK_LIBRARIES)
-    list(PREPEND dependencies ${archive})
+    list(PREPEND dependencies ${archives})
     set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES "${dependencies}")
 endforeach()
 
-# CMake cannot see what an archive needs, and may put the system's libraries before it.
+# The system's libraries may still come before the archive that needs them.
 target_link_options(lull_juce INTERFACE LINKER:--no-as-needed)

@@ -31,11 +31,8 @@ ChunkReader::ChunkReader(Input& input, FileType type, Source& found)
     : input_(input), found_(found), type_(type), dialect_(dialectOf(type)) {
     found_.metadata.type = type;
     readFileHeader();
-    // A header that accounts for the whole file leaves no room for them, whatever the last samples look like.
-    const bool mayEndInTags = input_.seekable() && statedEnd_ != static_cast<std::uint64_t>(input_.size());
-    std::vector<Chunk> finalTags = mayEndInTags ? takeFinalTags(input_) : std::vector<Chunk>();
     readChunks();
-    std::ranges::move(finalTags, std::back_inserter(found_.metadata.chunks));
+    std::ranges::move(finalTags_, std::back_inserter(found_.metadata.chunks));
     if (!hasFormat_ || audioStart_ < 0)
         throwDamaged(input_.name(), hasFormat_ ? "it ends before its audio begins" : "its header is incomplete");
     finishFormat();
@@ -78,6 +75,8 @@ void ChunkReader::readChunks() {
         enterAudio(header->size);
         if (!input_.seekable())
             return;
+        if (!accountsForWholeFile())
+            finalTags_ = takeFinalTags(input_);
         measureAudioInFile();
     }
 }
@@ -139,6 +138,13 @@ void ChunkReader::enterAudio(std::uint64_t size) {
     if (statedBytes_ == 0 && !input_.seekable() && !metadataFollows(0))
         statedBytes_.reset();
     audioBytes_ = statedBytes_;
+}
+
+/// Then there is no room for an appended tag, whatever the last samples look like.
+bool ChunkReader::accountsForWholeFile() const {
+    const auto audio = static_cast<std::uint64_t>(statedBytes_.value_or(0));
+    return statedEnd_ == static_cast<std::uint64_t>(input_.size()) ||
+           audio + dialect_.padding(audio) == static_cast<std::uint64_t>(input_.remaining());
 }
 
 void ChunkReader::measureAudioInFile() {

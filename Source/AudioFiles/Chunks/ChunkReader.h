@@ -29,6 +29,7 @@ private:
     void readChunks();
     void readChunk(const Header& header);
     void enterAudio(std::uint64_t size);
+    bool accountsForWholeFile() const;
     void measureAudioInFile();
     void finishFormat();
 
@@ -50,6 +51,7 @@ private:
     std::optional<std::int64_t> statedBytes_;
     bool hasFormat_ = false;
     std::size_t keptBytes_ = 0;
+    std::vector<Chunk> finalTags_;
 };
 
 } // namespace lull
