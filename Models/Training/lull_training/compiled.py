@@ -16,7 +16,7 @@ from torch import Tensor
 def compiled_library(source: Path, **sizes: int) -> ctypes.CDLL | None:
     """None, after a warning, where there is no working compiler."""
     compiler = os.environ.get("CXX", "c++")
-    flags = ["-std=c++17", "-O3", "-march=native", "-ffast-math", "-funroll-loops", "-fPIC"]
+    flags = ["-std=c++20", "-O3", "-march=native", "-ffast-math", "-funroll-loops", "-fPIC"]
     flags += [f"-D{name}={size}" for name, size in sizes.items()]
     if platform.machine() == "x86_64":
         flags.append("-mprefer-vector-width=512")

@@ -1,7 +1,9 @@
 // The residual layers of mixing.py, forwards and backwards. A frame goes through a whole layer while it is in the
-// cache. BANDS, CHANNELS and HIDDEN are given to the compiler; all are multiples of 8.
+// cache. BANDS, CHANNELS and HIDDEN are given to the compiler; all are multiples of LANES, which is 8 or 16.
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <memory>
 
@@ -9,12 +11,13 @@
 #define BANDS 32
 #define CHANNELS 32
 #define HIDDEN 32
+#define LANES 8
 #endif
 
 namespace {
 
 using Index = long;
-constexpr Index lanes = 8;
+constexpr Index lanes = LANES;
 using Vector = float __attribute__((vector_size(lanes * sizeof(float))));
 using Integers = int __attribute__((vector_size(lanes * sizeof(int))));
 
@@ -42,7 +45,11 @@ Vector siluSlope(Vector x, Vector itsSigmoid) {
 }
 
 float sum(Vector x) {
-    return ((x[0] + x[4]) + (x[1] + x[5])) + ((x[2] + x[6]) + (x[3] + x[7]));
+    using Quad = float __attribute__((vector_size(4 * sizeof(float))));
+    Quad total{};
+    for (const Quad quad : std::bit_cast<std::array<Quad, lanes / 4>>(x))
+        total += quad;
+    return (total[0] + total[2]) + (total[1] + total[3]);
 }
 
 template <typename Element, Index RowStep, Index ColumnStep = 1>
@@ -59,7 +66,7 @@ using Columns = View<float, 1, Width * lanes>;
 // result = start + a b, in tiles that fill the registers. `start` may be null, or the result itself.
 template <Index Height, Index Depth, Index Width, typename A, typename B>
 __attribute__((noinline)) void multiply(A a, B b, const Vector* start, Vector* result) {
-    constexpr Index across = Width % 3 == 0 ? 3 : 2 - Width % 2, down = across == 1 ? 8 : 4;
+    constexpr Index across = Width % 3 == 0 ? 3 : 2 - Width % 2, down = across == 1 || lanes == 16 ? 8 : 4;
     for (Index top = 0; top < Height; top += down)
         for (Index left = 0; left < Width; left += across) {
             Vector sums[down][across];

@@ -1,6 +1,7 @@
 """The two residual layers, on [row, frame, band, channel]. On a CPU, compiled code does each in one pass."""
 
 import ctypes
+import math
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ from ..compiled import addresses, compiled_library
 
 SOURCE = Path(__file__).with_suffix(".cpp")
 EPSILON = 1e-5
-LANES = 8
 
 
 def normalised(x: Tensor) -> Tensor:
@@ -50,15 +50,20 @@ def over_time(x: Tensor, up: Tensor, bias: Tensor, down: Tensor) -> Tensor:
 
 def across_bands(x: Tensor, up: Tensor, bias: Tensor, down: Tensor, mix: Tensor) -> Tensor:
     if library := _library(x, down):
-        by_lane = mix.unflatten(0, (-1, LANES)).permute(0, 2, 3, 1)  # type: ignore[no-untyped-call]
+        by_lane = mix.unflatten(0, (-1, _lanes(x, down))).permute(0, 2, 3, 1)  # type: ignore[no-untyped-call]
         return _Fused.apply(library.bandsForward, library.bandsBackward, x, up, bias, down, by_lane)  # type: ignore[no-any-return]
     return plain_across_bands(x, up, bias, down, mix)
+
+
+def _lanes(x: Tensor, down: Tensor) -> int:
+    fits_wide = math.gcd(*x.shape[2:], len(down)) % 16 == 0
+    return 16 if fits_wide and torch.backends.cpu.get_cpu_capability() == "AVX512" else 8
 
 
 def _library(x: Tensor, down: Tensor) -> ctypes.CDLL | None:
     if not x.is_cpu or x.dtype != torch.float32:
         return None
-    return compiled_library(SOURCE, BANDS=x.shape[2], CHANNELS=x.shape[3], HIDDEN=len(down))
+    return compiled_library(SOURCE, BANDS=x.shape[2], CHANNELS=x.shape[3], HIDDEN=len(down), LANES=_lanes(x, down))
 
 
 class _Fused(torch.autograd.Function):
