@@ -137,7 +137,7 @@ def test_last_samples_that_look_like_a_tag_are_kept(run, here, kind):
     soundfile.write(here / f"a.{kind}", samples, RATE, "PCM_16", "LITTLE" if kind == "caf" else "FILE")
     assert (here / f"a.{kind}").read_bytes()[-128:].startswith(b"TAG")
     run(f"a.{kind}", "-o", "b.wav", *UNTOUCHED)
-    assert np.array_equal(read("b.wav"), samples / 32768)
+    assert np.array_equal(read("b.wav")[:, 0], samples / 32768)
 
 
 def test_a_stream_that_changes_its_channels_is_named(run, here):
@@ -154,7 +154,7 @@ def test_a_trim_is_kept_or_named(run, here):
     ffmpeg("-ss", 1.5, "-i", "a.mp4", "-c", "copy", "trimmed.mp4")
 
     def frames_shown(path):
-        return ffmpeg("-i", path, "-map", "0:v", "-vsync", 0, "-f", "framecrc", "-").count(b"\n0,")
+        return ffmpeg("-i", path, "-map", "0:v", "-fps_mode", "passthrough", "-f", "framecrc", "-").count(b"\n0,")
 
     for output in ("b.mp4", "b.mkv"):
         is_named = "the trim" in run("trimmed.mp4", "-o", output).stderr

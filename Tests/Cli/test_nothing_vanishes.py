@@ -76,7 +76,7 @@ def test_second_values_and_tags_that_ffmpeg_does_not_know(run, here):
     (here / "a.m4a").write_bytes(content + more)
     (warning,) = run("a.m4a").warnings
     assert warning.endswith("the tag ©NRT")
-    assert tags_of(probe("a-clean.m4a"))["composer"] == "First; Second"
+    assert tags_of(probe("a-clean.m4a"))["composer"] in ("First; Second", "First;Second")
 
 
 def test_id3_version_1_keeps_its_track_and_genre(run, here):

@@ -66,6 +66,10 @@ void addItems(Probe& probe) {
         // The first stands for the tags that phones number, which ffprobe shows. The others describe one encoding.
         if (name.empty() || name == "©TOO" || name == "ITUNSMPB")
             continue;
+        // Of several values, an older ffprobe shows the first, and a newer one shows them all as one.
+        const std::string joined = item.toStringList().toString(";").to8Bit(true);
+        if (std::ranges::find(probe.fields, joined, &Field::value) != probe.fields.end())
+            continue;
         std::vector<std::string> unseen;
         for (const TagLib::String& text : item.toStringList()) {
             const auto seen = std::ranges::find(probe.fields, text.to8Bit(true), &Field::value);
