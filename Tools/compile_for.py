@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = ("Base/", "Models/Interpreter/", "Plugin/", "Source/")
+FOLDERS = ("Models/Interpreter/", "Plugin/", "Source/")
 LEFT_OUT = ("Plugin/Ladspa/", "Source/Library/", "Source/Mic/")
 KEPT_FLAGS = re.compile(r"-D(?!LINUX|JUCE_JACK=)|-fdelayed|-std=")
 
@@ -33,7 +33,7 @@ def main() -> int:
     entries = json.loads((build / "compile_commands.json").read_text())
     commands = {entry["file"].removeprefix(f"{ROOT}/"): entry["command"] for entry in entries}
     sources = {
-        file.replace("Posix", "Windows") if "windows" in tools.name else file: command
+        file: command
         for file, command in commands.items()
         if (place := file.removeprefix(f"{build}/") if "/Unity/" in file else file).startswith(FOLDERS)
         and not place.startswith(LEFT_OUT)
@@ -43,17 +43,7 @@ def main() -> int:
     def compiles(file: str) -> bool:
         # Zig takes -fsyntax-only for a request to link.
         with tempfile.TemporaryDirectory() as folder:
-            command = [
-                str(tools / "c++"),
-                *flags_of(sources[file], tools),
-                "-O0",
-                "-fno-sanitize=all",
-                "-w",
-                "-c",
-                file,
-                "-o",
-                f"{folder}/a.o",
-            ]
+            command = [f"{tools}/c++", *flags_of(sources[file], tools), "-O0", "-w", "-c", file, "-o", f"{folder}/a.o"]
             result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
         if result.returncode != 0:
             print(result.stderr, flush=True)

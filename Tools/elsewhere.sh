@@ -33,7 +33,7 @@ install_zig() {
     mkdir -p "build-zig/$1"
     for tool in cc c++ ar ranlib; do
         # Zig builds its own libc++ once for each way of linking, so every link is an optimised and stripped one.
-        options=$([[ $tool != c* ]] || echo "-target $1 -O2 -g0 -s -Wno-nullability-completeness")
+        options=$([[ $tool != c* ]] || echo "-target $1 -O2 -g0 -s -fno-sanitize=all -Wno-nullability-completeness")
         printf '#!/usr/bin/env bash\nexec %q %s %s "$@"\n' "$zig" "$tool" "$options" >"build-zig/$1/$tool"
         chmod +x "build-zig/$1/$tool"
     done
@@ -51,7 +51,8 @@ configure_zig() {
 gather_headers() {
     install_pinned
     mkdir -p build-zig/include
-    ln -sf "$PINNED"/include/{xsimd,nlohmann} /usr/include/{catch2,CLI,ogg,ebur128.h,sndfile.h,mpg123.h,fmt123.h} \
+    ln -sf "$PINNED"/include/{xsimd,nlohmann} /usr/include/{catch2,CLI,ogg,ebur128.h,sndfile.h} \
+        "$(pkg-config --variable=includedir libmpg123)"/{mpg123,fmt123}.h \
         /usr/include/eigen3/{Eigen,unsupported} /usr/include/{stb,taglib}/* build-zig/include
     ln -sfn /usr/include/utf8cpp build-zig/source # where UTF8-CPP's release has its headers
     ln -sf /usr/include/utf8cpp/* build-zig/include

@@ -2,6 +2,12 @@
 
 #include "Models/Interpreter/Operators/Multiply.h"
 
+// Eigen 3.4 takes Clang on MinGW for an old GCC, and its way around that one's fault does not compile for AVX-512.
+#if defined(__MINGW32__) && defined(__clang__)
+#undef __GXX_ABI_VERSION
+#define __GXX_ABI_VERSION 1004
+#endif
+
 #include <Eigen/Core>
 
 namespace lull::graph {
