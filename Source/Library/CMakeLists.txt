@@ -15,9 +15,9 @@ endfunction()
 lull_add_c_library(lull_shared SHARED lull)
 target_compile_definitions(lull_shared PRIVATE LULL_BUILDING_SHARED)
 target_link_libraries(lull_shared PRIVATE Threads::Threads)
-if(APPLE)
+if(APPLE AND NOT ZIG_TOOLS) # Zig's linker lacks the option
     target_link_options(lull_shared PRIVATE LINKER:-exported_symbol,_lull_*)
-elseif(NOT WIN32)
+elseif(UNIX AND NOT APPLE)
     target_link_options(lull_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
 endif()
 

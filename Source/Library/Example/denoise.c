@@ -3,6 +3,10 @@
 
 #include <lull.h>
 #include <stdio.h>
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 enum { CAPACITY = 4096 }; /* more than the latency at this rate */
 
@@ -14,6 +18,10 @@ static void write_after(size_t* to_drop, const float* frames, size_t count) {
 }
 
 int main(void) {
+#ifdef _WIN32 /* where the standard streams start as text, and end at the first byte of 26 */
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+#endif
     lull_stream* stream;
     lull_error error;
     if (lull_stream_create(NULL, 48000, 1, LULL_PRECISION_AUTO, &stream, &error) != LULL_OK) {
