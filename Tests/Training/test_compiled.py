@@ -44,9 +44,10 @@ def test_the_product_is_rounded_to_8_bits_where_the_cpu_can_and_else_exact(rows,
     assert (max(agreement) < 60) == has_int8_product(channels)
 
 
-def test_the_fused_band_layers():
-    assert compiled_library(mixing.SOURCE, BANDS=32, CHANNELS=16, HIDDEN=8)
-    over_time = (2, 9, 32, 16), (16, 24), (32, 24), (8, 16)
+@pytest.mark.parametrize("hidden", [8, 16])  # AVX-512 takes the second in wider vectors
+def test_the_fused_band_layers(hidden):
+    assert mixing._library(torch.zeros(2, 9, 32, 16), torch.zeros(hidden, 16))
+    over_time = (2, 9, 32, 16), (16, 3 * hidden), (32, 3 * hidden), (hidden, 16)
     assert min(agreement_db(mixing.over_time, mixing.plain_over_time, over_time)) > 70
-    across_bands = (2, 9, 32, 16), (16, 16), (32, 16), (8, 16), (8, 32, 32)
+    across_bands = (2, 9, 32, 16), (16, 2 * hidden), (32, 2 * hidden), (hidden, 16), (hidden, 32, 32)
     assert min(agreement_db(mixing.across_bands, mixing.plain_across_bands, across_bands)) > 70
