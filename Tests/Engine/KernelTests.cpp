@@ -45,6 +45,23 @@ void checkGolden(const Kernel& kernel, std::size_t length) {
     CHECK(snr >= requiredSnrDb(kernel));
 }
 
+void checkRandomSibling(unsigned seed) {
+    const SiblingShape shape = SiblingShape::random(seed);
+    const ModelFiles files = ModelFiles::sibling(shape, seed);
+    const auto model = files.load();
+    const Signal input = whiteNoise(std::size_t(shape.hop) * 90, 0.1F, seed);
+    const Signal expected = delayed(interpret(files, shape.inputDelays, input, 3 * shape.hop), shape.hop - 1);
+
+    for (const Kernel* kernel : availableKernels()) {
+        CAPTURE(seed, kernel->name);
+        const Signal output = runNetwork(model, *kernel, input, input.size());
+        // Random weights pass rounding errors on far more than trained ones do.
+        CHECK(snrDb(output, expected) >= (kernel->format == WeightFormat::int8 ? 30 : 80));
+        const std::size_t block = shape.hop * (seed % 8) + 1;
+        CHECK((runNetwork(model, *kernel, input, block) == output));
+    }
+}
+
 void checkRandomBandNetwork(unsigned seed, std::size_t length) {
     const auto model = BandFiles::random(seed).load();
     const Signal input = whiteNoise(length, 0.1F, seed);
@@ -90,22 +107,12 @@ TEST_CASE("the interpreter gives the golden output", "[long]") {
     CHECK(snrDb(output, readWav(folder / "output.wav")) >= 100);
 }
 
-TEST_CASE("the engine agrees with the interpreter on random siblings, in blocks of any size") {
-    const unsigned seed = GENERATE(range(0U, 24U));
-    const SiblingShape shape = SiblingShape::random(seed);
-    const ModelFiles files = ModelFiles::sibling(shape, seed);
-    const auto model = files.load();
-    const Signal input = whiteNoise(std::size_t(shape.hop) * 90, 0.1F, seed);
-    const Signal expected = delayed(interpret(files, shape.inputDelays, input, 3 * shape.hop), shape.hop - 1);
+TEST_CASE("the engine agrees with the interpreter on a few siblings") {
+    checkRandomSibling(GENERATE(range(0U, 4U)));
+}
 
-    for (const Kernel* kernel : availableKernels()) {
-        CAPTURE(seed, kernel->name);
-        const Signal output = runNetwork(model, *kernel, input, input.size());
-        // Random weights pass rounding errors on far more than trained ones do.
-        CHECK(snrDb(output, expected) >= (kernel->format == WeightFormat::int8 ? 30 : 80));
-        const std::size_t block = shape.hop * (seed % 8) + 1;
-        CHECK((runNetwork(model, *kernel, input, block) == output));
-    }
+TEST_CASE("the engine agrees with the interpreter on random siblings, in blocks of any size", "[long]") {
+    checkRandomSibling(GENERATE(range(4U, 24U)));
 }
 
 TEST_CASE("the band network gives PyTorch's output, with the room kept and removed", "[long]") {

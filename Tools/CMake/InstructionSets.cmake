@@ -8,7 +8,7 @@ function(lull_add_kernel target file architecture)
     endif()
 
     set(flags "")
-    if(APPLE)
+    if(APPLE AND CMAKE_OSX_ARCHITECTURES) # one command may compile for both
         foreach(flag IN LISTS arg_FLAGS)
             string(APPEND flags " -Xarch_${architecture} ${flag}")
         endforeach()
@@ -20,6 +20,10 @@ function(lull_add_kernel target file architecture)
     # Unoptimised, a library's helpers are not inlined, and the linker could hand their AVX copies to the SSE2 kernel.
     if(NOT MSVC)
         set_source_files_properties(${file} PROPERTIES COMPILE_OPTIONS -O3)
+    endif()
+    # Their unrolled loops take minutes to instrument and parse nothing. AddressSanitizer still watches them.
+    if(LULL_SANITIZE MATCHES fuzzer)
+        string(APPEND flags " -fno-sanitize=fuzzer-no-link,undefined")
     endif()
     set_source_files_properties(${file} PROPERTIES COMPILE_FLAGS "${flags}")
     target_sources(${target} PRIVATE ${file})

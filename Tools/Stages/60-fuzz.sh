@@ -1,14 +1,14 @@
 # shellcheck shell=bash
 # Fuzzes each parser briefly. For a longer run: FUZZ_SECONDS=600 ./check fuzz
 configure_sanitized build-fuzz fuzzer-no-link,address,undefined -DLULL_PLUGINS=OFF -DCMAKE_CXX_FLAGS_RELEASE="-O1 -gline-tables-only"
+compile build-fuzz fuzz_containers fuzz_models fuzz_networks
 
 # The brief run repeats itself, so that a check does not fail by chance. 0 asks for a new seed.
 seed=$([ -n "${FUZZ_SECONDS:-}" ] && echo 0 || echo 1)
 
-# fuzz TARGET SEEDS [OPTION...]: builds a libFuzzer target and runs it. A finding is left in build-fuzz.
+# fuzz TARGET SEEDS [OPTION...]: runs a libFuzzer target. A finding is left in build-fuzz.
 fuzz() {
     local corpus=build-fuzz/corpus/$1 log=build-fuzz/$1.log
-    compile build-fuzz "$1"
     mkdir -p "$corpus"
     if ! "build-fuzz/bin/$1" -max_total_time="${FUZZ_SECONDS:-10}" -seed="$seed" -timeout=20 -artifact_prefix="build-fuzz/$1-" \
         "${@:3}" "$corpus" "$2" 2>"$log"; then
