@@ -141,8 +141,8 @@ class Mixer:
             example = fft.irfft(fft.rfft(example) * band, length)
         if self._chance(0.1):
             example *= (channels.overload if self._chance(0.5) else channels.limiter)(random, example[0])
-        if self._chance(0.06):
-            example *= step(random, length, 25)
+        if self._chance(0.1):  # a fader, or an edit between two takes
+            example *= step(random, length, 36)
         if self._chance(0.02):  # unmuting
             example[:, : random.integers(length // 2)] = 0
         return np.asarray(example * (MIXTURE_RMS / (rms(example[0]) + 1e-9)), np.float32)
