@@ -59,8 +59,8 @@ std::vector<std::size_t> onsets(View clean) {
 
 TEST_CASE("each model cleans as well as it did when it was trained") {
     // Each score is about 0.3 dB under the shipped model's.
-    const auto [name, inHiss, inRumble] =
-        GENERATE(table<std::string, double, double>({{"studio", 14.5, 12.6}, {"live", 14.3, 11.6}, {"aid-8", 10.3, 11.4}}));
+    const auto [name, inHiss, inRumble] = GENERATE(
+        table<std::string, double, double>({{"studio", 14.5, 12.6}, {"live", 14.3, 11.6}, {"aid-8", 10.3, 11.4}}));
     const auto model = builtInModel(name);
     const Signal clean = speech(rate, 8);
     const Signal hissing = sum(clean, whiteNoise(clean.size(), 0.03F, 1));
