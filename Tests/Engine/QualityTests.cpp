@@ -1,5 +1,6 @@
 // How the built-in models behave through the stream, on the project's own synthetic speech.
 // Cases tagged [!shouldfail] are known faults (docs/scores.md). They fail the run once they are mended.
+// Catch judges that tag for a whole case, so each model has its own.
 
 #include "Engine/AlignedStream.h"
 #include "Tests/Engine/Spectrum.h"
@@ -101,8 +102,16 @@ TEST_CASE("clean speech keeps its level, in every third of an octave from 125 Hz
     checkCleanSpeech(eachModel(), -9);
 }
 
-TEST_CASE("clean speech keeps its level at 100 Hz", "[!shouldfail]") {
-    checkCleanSpeech(eachModel(), -10);
+TEST_CASE("studio keeps the level of clean speech from 100 Hz", "[!shouldfail]") {
+    checkCleanSpeech(builtInModel("studio"), -10);
+}
+
+TEST_CASE("live keeps the level of clean speech from 100 Hz", "[!shouldfail]") {
+    checkCleanSpeech(builtInModel("live"), -10);
+}
+
+TEST_CASE("aid-8 keeps the level of clean speech from 100 Hz", "[!shouldfail]") {
+    checkCleanSpeech(builtInModel("aid-8"), -10);
 }
 
 TEST_CASE("steady noise and hum each fall by 30 dB") {
@@ -190,8 +199,16 @@ TEST_CASE("the t, p or s that opens a word is dipped no further than it was when
     CHECK(worstOnsetDb(builtInModel(name)) < limit);
 }
 
-TEST_CASE("the t, p or s that opens a word is kept", "[!shouldfail]") {
-    CHECK(worstOnsetDb(eachModel()) < 3);
+TEST_CASE("studio keeps the t, p or s that opens a word", "[!shouldfail]") {
+    CHECK(worstOnsetDb(builtInModel("studio")) < 3);
+}
+
+TEST_CASE("live keeps the t, p or s that opens a word", "[!shouldfail]") {
+    CHECK(worstOnsetDb(builtInModel("live")) < 3);
+}
+
+TEST_CASE("aid-8 keeps the t, p or s that opens a word", "[!shouldfail]") {
+    CHECK(worstOnsetDb(builtInModel("aid-8")) < 3);
 }
 
 TEST_CASE("ten minutes of one noise leave the last minute cleaned as well as the second") {

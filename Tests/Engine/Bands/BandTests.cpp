@@ -165,8 +165,12 @@ TEST_CASE("after a mute or a sudden rise in level, speech is cleaned as before, 
 }
 
 // A known fault (docs/scores.md).
-TEST_CASE("after a sudden fall in level, speech is cleaned as before", "[!shouldfail]") {
-    CHECK(lossAfterDb(eachBandModel(), 30) < 1.5);
+TEST_CASE("studio cleans as before after a sudden fall in level", "[!shouldfail]") {
+    CHECK(lossAfterDb(builtInModel("studio"), 30) < 1.5);
+}
+
+TEST_CASE("live cleans as before after a sudden fall in level", "[!shouldfail]") {
+    CHECK(lossAfterDb(builtInModel("live"), 30) < 1.5);
 }
 
 TEST_CASE("hiss and a whine above 8 kHz fall under speech too") {
