@@ -39,6 +39,12 @@ struct Card {
         return left;
     }
 
+    /// A paused callback first drops what was read before the last seek, which ready() would count.
+    void startPlaying() {
+        play(Signal(block));
+        player.setPlaying(true);
+    }
+
     /// Lets the disk keep up, however busy the machine is.
     Signal playFile(std::size_t blocks) {
         Signal output;
@@ -120,7 +126,7 @@ TEST_CASE("The microphone is silent until monitoring is on, and then is cleaned 
 TEST_CASE("Switching between before and after leaves no gap and loses no time") {
     Card card;
     card.player.open(sample());
-    card.player.setPlaying(true);
+    card.startPlaying();
     auto heard = card.playFile(100);
     card.player.setBefore(true);
     const auto later = card.playFile(20);
@@ -148,7 +154,7 @@ TEST_CASE("A recording plays at its own speed on a device of another rate, from 
     card.player.open(file);
     card.player.setBefore(true);
     card.player.seek(1.0);
-    card.player.setPlaying(true);
+    card.startPlaying();
     const auto heard = card.playFile(100);
 
     const auto whole = speech(cardRate, 3.0);
@@ -183,7 +189,7 @@ TEST_CASE("A selection plays over and over, and a finished episode plays in plac
     card.player.open(sample());
     card.player.setFinished(clipOf(finished, rate, folder));
     card.player.setLoop({0.5, 0.6});
-    card.player.setPlaying(true);
+    card.startPlaying();
     const Signal heard = card.playFile(35);
     const auto latency = static_cast<std::size_t>(builtInModel()->latency(rate));
     CHECK(snrDb(View(heard).subspan(latency + 20 * block, 10 * block), View(finished).subspan(rate / 2, 10 * block)) >
