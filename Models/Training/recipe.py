@@ -26,7 +26,7 @@ SPEECH_SHARES = {
     "shouting": 0.8,
     "breath": 0.3,
     "sdap": 0.2,
-    "songs": 9,
+    "songs": 11,
     "vocobox": 1,
 }
 NOISE_SHARES = {"everyday": 45, "other": 50, "music": 5}
@@ -37,7 +37,7 @@ EVERYDAY_NOISES = {
 }
 HELD_OUT_ROOMS = ("office", "kitchen", "basement", "bathroom")
 SINGERS = ("librispeech", "vctk", "commonvoice", "rhasspy", "emodb", "arctic")
-SONGS, SPOKEN_SECONDS = 400, 1.5
+SONGS, SPOKEN_SECONDS = 500, 1.5
 
 OPTIONS = {
     "studio": "--start studio --learning-rate 0.004 --batch-seconds 48",
@@ -58,8 +58,12 @@ def _join(folder: Path, path: Path) -> None:
 def _write_songs(speech: Path) -> None:
     random = np.random.default_rng(0)
     voices = Pool.load([Source(speech / name, SPEECH_SHARES[name]) for name in SINGERS])
-    songs = [sing(random, voices.cut(random, int(SPOKEN_SECONDS * RATE))) for _ in range(SONGS)]
-    _write(speech / "songs/songs.wav", 0.03 * np.concatenate(songs))
+    pieces = []
+    for _ in range(SONGS):
+        # Talk between the songs, or the network takes a high note that follows speech for a siren.
+        words, talk = (voices.cut(random, int(SPOKEN_SECONDS * RATE)) for _ in range(2))
+        pieces += [words if random.random() < 0.5 else talk, sing(random, words)]
+    _write(speech / "songs/songs.wav", 0.03 * np.concatenate(pieces))
 
 
 def prepare(corpus: Path, data: Path) -> None:

@@ -9,7 +9,7 @@ import torch
 from lull_training.audio import InputError
 from lull_training.cluster import Cluster
 from lull_training.corpus import Pool, Source
-from lull_training.mixer import MIXTURE_RMS, Mixer
+from lull_training.mixer import MIXTURE_RMS, Mixer, _unburied
 from lull_training.singing import sing
 from lull_training.start import starting_model
 from lull_training.tcn.initial import initial_model
@@ -136,3 +136,13 @@ def test_mixtures_are_finite_levelled_and_seeded(data):
     assert np.isfinite(batch).all()
     assert np.median(np.sqrt(np.square(batch[0]).mean(axis=1))) == pytest.approx(MIXTURE_RMS, rel=1e-3)
     assert np.array_equal(batch[:, :5], mixer_for(data, 3).batch(5, 8000))
+
+
+def test_a_recordings_own_hiss_leaves_the_target_only_where_noise_buries_it():
+    random = np.random.default_rng(0)
+    voice = random.standard_normal(64000, np.float32) * np.repeat(np.float32([1, 0.01, 0.01, 1]), 16000)
+    noise = random.standard_normal(64000, np.float32)
+    kept = _unburied(voice, 0.3 * noise)
+    assert kept[:17000] == pytest.approx(1) and kept[47000:] == pytest.approx(1)
+    assert kept[20000:44000] == pytest.approx(0)
+    assert _unburied(voice, 0.01 * noise) == pytest.approx(1)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
 
 from . import channels, noises
 from .audio import RATE, Signal, gain, rms, with_rms
@@ -14,7 +15,22 @@ from .rooms import room, without_room
 
 MIXTURE_RMS = 0.05
 QUIETEST_VOICE_RMS = 0.25
+PAUSE_POWER = 2e-3  # of the voice's
+BURIED_POWER = 0.1  # of the noise's
 RECORDED_UP_TO = 7200  # hertz: resampling to 16 kHz has emptied what is above
+
+
+def _unburied(voice: Signal, noise: Signal) -> Signal:
+    """A gain that takes a recording's own hiss out of the target's pauses, where the added noise hides it anyway.
+
+    Left in, it teaches the network to leave some noise in every pause.
+    """
+    frame, reach = RATE // 100, 15
+    starts = np.arange(0, len(voice), frame)
+    own, added = (np.add.reduceat(np.square(signal), starts) / frame for signal in (voice, noise))
+    nearby = maximum_filter1d(own, 2 * reach + 1)
+    is_heard = (nearby > PAUSE_POWER) | (nearby > BURIED_POWER * uniform_filter1d(added, reach))
+    return np.repeat(uniform_filter1d(is_heard.astype(np.float32), reach // 2), frame)[: len(voice)]
 
 
 class Mixer:
@@ -136,7 +152,7 @@ class Mixer:
             voices[:] = with_rms(voices[0] * channels.overload(random, voices[0], least_db=18), rms(voices[0]))
             noise *= gain(-random.uniform(0, 30))
 
-        example = np.concatenate([voices[:1] + noise, voices])
+        example = np.concatenate([voices[:1] + noise, voices * _unburied(voices[0], noise)])
         if band is not None:
             example = fft.irfft(fft.rfft(example) * band, length)
         if self._chance(0.1):

@@ -15,6 +15,7 @@ class Group(NamedTuple):
 class Model(nn.Module, ABC):
     removes_rooms: ClassVar[bool]
     segment_seconds: ClassVar[tuple[int, ...]]  # taken in turn
+    learns_row_by_row: ClassVar[bool]  # so that each row's gradient is clipped alone
     weight_decay: ClassVar[float]
 
     @abstractmethod

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from .audio import RATE, InputError
 from .cluster import Cluster
 from .files import write_whole
+from .gradients import ClippedSum
 from .history import Point, write_history
 from .loss import Loss, Terms
 from .mixer import Mixer
@@ -62,6 +63,7 @@ class Trainer:
         self._average = copy.deepcopy(self._network).requires_grad_(False)
         self._loss = Loss().to(cluster.device)
         self._optimiser = Optimiser(network)
+        self._gradient = ClippedSum(network.parameters())
         self._checkpoint = plan.folder / "checkpoint.pt"
         self.progress = Progress()
         if self._checkpoint.exists():
@@ -111,6 +113,17 @@ class Trainer:
         self.progress.audio_seconds += size * segment * self._cluster.size
         return torch.from_numpy(mixer.batch(size, 160 * round(segment * RATE / 160))).to(self._cluster.device)
 
+    def _add_gradient(self, part: torch.Tensor, share: float) -> float:
+        """Returns the part's share of the loss."""
+        pieces = torch.split(part, 1, dim=1) if self._network.learns_row_by_row and part.is_cpu else (part,)
+        loss, share = 0.0, share / len(pieces)
+        for number, piece in enumerate(pieces, self.progress.parts):
+            total = self._evaluate(self._network, piece, number).total
+            torch.autograd.backward(total)
+            self._gradient.take(piece[0].numel() / RATE, share)
+            loss += share * total.item()
+        return loss
+
     def _step(self, mixer: Mixer) -> float:
         plan, progress = self._plan, self.progress
         done = progress.seconds / plan.seconds
@@ -123,13 +136,10 @@ class Trainer:
         loss = 0.0
         for index in range(parts):
             self._network.begin_part(is_last=index == parts - 1)
-            part = self._evaluate(self._network, self._next_part(mixer, part_seconds), progress.parts).total / parts
-            torch.autograd.backward(part)
-            loss += part.item()
+            loss += self._add_gradient(self._next_part(mixer, part_seconds), 1 / parts)
+        self._gradient.hand_back()
         self._network.drop_fixed_gradients()
         self._cluster.average_gradients(self._network.parameters())
-        if not torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0).isfinite():
-            raise FloatingPointError("training has diverged; run it again with a lower --learning-rate")
 
         progress.steps += 1
         self._optimiser.step(plan.learning_rate * min(progress.steps / WARM_UP_STEPS, 1, (1 - done) / DECAY_SHARE))

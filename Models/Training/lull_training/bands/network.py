@@ -89,6 +89,7 @@ class _Decoder(_Part):
 
 class Network(Model):
     removes_rooms = True
+    learns_row_by_row = True
     # Short segments give a batch more voices and noises; long ones teach the states to last.
     segment_seconds = (3, 4, 6, 3, 12, 4, 3, 6, 4, 3, 24)
     weight_decay = 0.02

@@ -49,6 +49,7 @@ class Block(nn.Module):
 
 class Network(Model):
     removes_rooms = False
+    learns_row_by_row = False
     # Short segments teach the start from a fresh state, and long ones the full 3.8 s of history.
     segment_seconds = (3, 4, 3, 6)
     weight_decay = 0.05
