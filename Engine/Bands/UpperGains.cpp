@@ -92,11 +92,14 @@ void UpperGains::write(const float* power, float voiceShare, float* gains) noexc
             gains[modelBins + i] = opening * voice / (voice + noise_[i]);
     }
 
-    // The little noise that the network leaves fades out over 1.5 kHz, where it would otherwise end in a step.
-    constexpr std::size_t fadeBins = 48;
-    const float edge = std::min(gains[modelBins - 1], 0.2F);
-    for (std::size_t i = 0; i < std::min(fadeBins, noise_.size()); ++i)
-        gains[modelBins + i] = std::max(gains[modelBins + i], edge * (1 - float(i + 1) / fadeBins));
+    // The hiss that the network leaves fades out over 3 kHz, where it would otherwise end in a step. Tones stay out.
+    constexpr std::size_t fadeBins = 96;
+    const float edge = gains[modelBins - 1];
+    for (std::size_t i = 0; i < std::min(fadeBins, noise_.size()); ++i) {
+        const float fade = 1 - float(i + 1) / fadeBins;
+        const float hissShare = std::min(chanceRatio * smoothFloors_[i / groupSize], noise_[i]) / noise_[i];
+        gains[modelBins + i] = std::max(gains[modelBins + i], edge * fade * fade * hissShare);
+    }
 }
 
 void UpperGains::reset() noexcept {

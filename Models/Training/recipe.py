@@ -29,18 +29,24 @@ SPEECH_SHARES = {
     "songs": 11,
     "vocobox": 1,
 }
-NOISE_SHARES = {"everyday": 45, "other": 50, "music": 5}
-EVERYDAY_NOISES = {
-    *("air_conditioner", "babble", "bus_interior", "construction", "crackling_fire", "dishes", "dog"),
-    *("door_knock", "engine", "handling", "keyboard_typing", "machine", "mouse_click", "outdoor_ambience"),
-    *("rain", "room_tone", "traffic", "train", "vacuum_cleaner", "washing_machine", "wind"),
+NOISE_SHARES = {"everyday": 34, "sudden": 26, "other": 36, "music": 4}
+NOISE_KINDS = {
+    "everyday": {
+        *("air_conditioner", "babble", "bus_interior", "construction", "engine", "handling", "machine", "rain"),
+        *("outdoor_ambience", "room_tone", "traffic", "train", "vacuum_cleaner", "washing_machine", "wind"),
+    },
+    "sudden": {
+        *("car_horn", "chair_dragging", "coughing", "crackling_fire", "dishes", "dog", "door_knock"),
+        *("door_wood_creaks", "glass_breaking", "keyboard_typing", "mouse_click", "sneezing"),
+    },
+    "music": {"music"},
 }
 HELD_OUT_ROOMS = ("office", "kitchen", "basement", "bathroom")
 SINGERS = ("librispeech", "vctk", "commonvoice", "rhasspy", "emodb", "arctic")
 SONGS, SPOKEN_SECONDS = 500, 1.5
 
 OPTIONS = {
-    "studio": "--start studio --learning-rate 0.004 --batch-seconds 48",
+    "studio": "--start studio --learning-rate 0.003 --batch-seconds 24",
     "live": "--start studio --hop 96 --window 160 --learning-rate 0.003 --batch-seconds 24",
 }
 
@@ -70,7 +76,7 @@ def prepare(corpus: Path, data: Path) -> None:
     for folder in sorted((corpus / "speech/train").iterdir()):
         _join(folder, data / "speech" / folder.name.split("-")[0] / f"{folder.name}.wav")
     for folder in sorted((corpus / "noise/train").iterdir()):
-        kind = "everyday" if folder.name in EVERYDAY_NOISES else "music" if folder.name == "music" else "other"
+        kind = next((kind for kind, names in NOISE_KINDS.items() if folder.name in names), "other")
         _join(folder, data / "noise" / kind / f"{folder.name}.wav")
     for kind in ("speech", "noise"):
         for folder in sorted((corpus / kind / "valid").iterdir()):

@@ -73,23 +73,12 @@ TEST_CASE("each model cleans as well as it did when it was trained") {
 
 namespace {
 
-/// Bands count thirds of an octave from 1 kHz.
-void checkCleanSpeech(const std::shared_ptr<const Model>& model, int lowestBand) {
-    CAPTURE(model->name());
-    // The synthetic voice ends at 11 kHz. Its own highs, shifted up, fill the rest.
-    Signal clean = speech(rate, 8);
-    const Signal voice = clean;
-    for (std::size_t i = 2; i < clean.size(); ++i)
-        clean[i] += (voice[i] - 2 * voice[i - 1] + voice[i - 2]) * 0.3F * float(std::cos(double(i) * 1.1));
-
-    const Signal output = denoise(model, clean, rate);
-    CHECK(levelDb(output) == Approx(levelDb(clean)).margin(0.3));
-    for (int band = lowestBand; band <= 12; ++band) {
-        const double hertz = 1000 * std::pow(2.0, band / 3.0);
-        CAPTURE(hertz);
-        CHECK(bandLevelDb(output, rate, hertz, hertz / 4) ==
-              Approx(bandLevelDb(clean, rate, hertz, hertz / 4)).margin(2));
-    }
+/// Its second difference, which rises by 12 dB an octave.
+Signal highsOf(View signal) {
+    Signal highs(signal.size());
+    for (std::size_t i = 2; i < signal.size(); ++i)
+        highs[i] = signal[i] - 2 * signal[i - 1] + signal[i - 2];
+    return highs;
 }
 
 double dropDb(const std::shared_ptr<const Model>& model, const Signal& noise) {
@@ -98,20 +87,25 @@ double dropDb(const std::shared_ptr<const Model>& model, const Signal& noise) {
 
 } // namespace
 
-TEST_CASE("clean speech keeps its level, in every third of an octave from 125 Hz too") {
-    checkCleanSpeech(eachModel(), -9);
-}
+TEST_CASE("clean speech keeps its level, in every third of an octave from 100 Hz to 16 kHz too") {
+    const auto model = eachModel();
+    CAPTURE(model->name());
+    // The synthetic voice ends at 11 kHz. Its own highs, shifted up, fill the rest. Shifting also sends a copy down,
+    // which would be a rumble under each s if it were not filtered out.
+    const Signal voice = speech(rate, 8);
+    Signal shifted = highsOf(voice);
+    for (std::size_t i = 0; i < shifted.size(); ++i)
+        shifted[i] *= 0.1F * float(std::cos(double(i) * 1.1));
+    const Signal clean = sum(voice, highsOf(shifted));
 
-TEST_CASE("studio keeps the level of clean speech from 100 Hz", "[!shouldfail]") {
-    checkCleanSpeech(builtInModel("studio"), -10);
-}
-
-TEST_CASE("live keeps the level of clean speech from 100 Hz", "[!shouldfail]") {
-    checkCleanSpeech(builtInModel("live"), -10);
-}
-
-TEST_CASE("aid-8 keeps the level of clean speech from 100 Hz", "[!shouldfail]") {
-    checkCleanSpeech(builtInModel("aid-8"), -10);
+    const Signal output = denoise(model, clean, rate);
+    CHECK(levelDb(output) == Approx(levelDb(clean)).margin(0.3));
+    for (int band = -10; band <= 12; ++band) {
+        const double hertz = 1000 * std::pow(2.0, band / 3.0);
+        CAPTURE(hertz);
+        CHECK(bandLevelDb(output, rate, hertz, hertz / 4) ==
+              Approx(bandLevelDb(clean, rate, hertz, hertz / 4)).margin(2));
+    }
 }
 
 TEST_CASE("steady noise and hum each fall by 30 dB") {

@@ -2,7 +2,9 @@
 
 #include "Engine/Bands/HumCanceller.h"
 #include "Engine/Bands/Transform.h"
+#include "Engine/Bands/UpperGains.h"
 #include "Engine/Dsp/FloatSafety.h"
+#include "Engine/Kernels/Dispatch.h"
 #include "Models/ModelLoader.h"
 #include "Tests/Engine/Spectrum.h"
 #include "Tests/Support/EachModel.h"
@@ -164,11 +166,11 @@ TEST_CASE("after a mute or a sudden rise in level, speech is cleaned as before, 
     CHECK(lossAfterDb(model, 30) < 3.5);
 }
 
-// A known fault (docs/scores.md).
-TEST_CASE("studio cleans as before after a sudden fall in level", "[!shouldfail]") {
+TEST_CASE("studio cleans as before after a sudden fall in level") {
     CHECK(lossAfterDb(builtInModel("studio"), 30) < 1.5);
 }
 
+// A known fault (docs/scores.md).
 TEST_CASE("live cleans as before after a sudden fall in level", "[!shouldfail]") {
     CHECK(lossAfterDb(builtInModel("live"), 30) < 1.5);
 }
@@ -185,6 +187,24 @@ TEST_CASE("hiss and a whine above 8 kHz fall under speech too") {
     CAPTURE(model->name(), rate);
     CHECK(fallDb(15700, 10) > 20);
     CHECK(fallDb(18000, 100) > 20);
+}
+
+TEST_CASE("the hiss that the network leaves fades out above 8 kHz without a step, and without a whine") {
+    constexpr std::size_t bins = 769;
+    constexpr std::size_t whine = modelBins + 20;
+    std::vector power(UpperGains::paddedBins(bins), 1.0F);
+    power[whine] = 1000;
+    UpperGains upper(bestKernel(Precision::exact), bins, 0.016F);
+    upper.learn(power.data(), 0);
+
+    const float left = GENERATE(0.1F, 0.9F);
+    std::vector gains(power.size(), left);
+    upper.write(power.data(), left, gains.data());
+    CHECK(gains[whine] < 0.01F);
+    for (std::size_t bin = modelBins; bin < bins; ++bin)
+        if (bin != whine && bin != whine + 1)
+            REQUIRE(gains[bin] == Approx(gains[bin - 1]).margin(0.03 * left));
+    CHECK(gains[modelBins + 100] == 0);
 }
 
 TEST_CASE("dereverb blends two sets of gains, and a model without the second ignores it") {
