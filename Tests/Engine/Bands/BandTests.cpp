@@ -158,21 +158,12 @@ double lossAfterDb(const std::shared_ptr<const Model>& model, float earlierGain)
 
 } // namespace
 
-TEST_CASE("after a mute or a sudden rise in level, speech is cleaned as before, and after a fall nearly so") {
+TEST_CASE("after a mute or a sudden rise or fall in level, speech is cleaned as before") {
     const auto model = eachBandModel();
     CAPTURE(model->name());
     CHECK(lossAfterDb(model, 0) < 1.5);
     CHECK(lossAfterDb(model, 0.003F) < 1.5);
-    CHECK(lossAfterDb(model, 30) < 3.5);
-}
-
-TEST_CASE("studio cleans as before after a sudden fall in level") {
-    CHECK(lossAfterDb(builtInModel("studio"), 30) < 1.5);
-}
-
-// A known fault (docs/scores.md).
-TEST_CASE("live cleans as before after a sudden fall in level", "[!shouldfail]") {
-    CHECK(lossAfterDb(builtInModel("live"), 30) < 1.5);
+    CHECK(lossAfterDb(model, 30) < 1.5);
 }
 
 TEST_CASE("hiss and a whine above 8 kHz fall under speech too") {
