@@ -4,6 +4,7 @@ Options that are not listed here go to lull_training.train, and override the rec
 """
 
 import argparse
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -46,8 +47,8 @@ SINGERS = ("librispeech", "vctk", "commonvoice", "rhasspy", "emodb", "arctic")
 SONGS, SPOKEN_SECONDS = 500, 1.5
 
 OPTIONS = {
-    "studio": "--start studio --learning-rate 0.003 --batch-seconds 24",
-    "live": "--start studio --hop 96 --window 160 --learning-rate 0.003 --batch-seconds 24",
+    "studio": "--start studio --learning-rate 0.0035",
+    "live": "--start studio --hop 96 --window 160 --learning-rate 0.003",
 }
 
 
@@ -67,20 +68,23 @@ def _write_songs(speech: Path) -> None:
     pieces = []
     for _ in range(SONGS):
         # Talk between the songs, or the network takes a high note that follows speech for a siren.
-        words, talk = (voices.cut(random, int(SPOKEN_SECONDS * RATE)) for _ in range(2))
-        pieces += [words if random.random() < 0.5 else talk, sing(random, words)]
+        words = voices.cut(random, int(SPOKEN_SECONDS * RATE))
+        pieces += [words if random.random() < 0.5 else voices.cut(random, len(words)), sing(random, words)]
     _write(speech / "songs/songs.wav", 0.03 * np.concatenate(pieces))
 
 
 def prepare(corpus: Path, data: Path) -> None:
-    for folder in sorted((corpus / "speech/train").iterdir()):
-        _join(folder, data / "speech" / folder.name.split("-")[0] / f"{folder.name}.wav")
-    for folder in sorted((corpus / "noise/train").iterdir()):
+    joined = {}
+    for folder in (corpus / "speech/train").iterdir():
+        joined[folder] = data / "speech" / folder.name.split("-")[0] / f"{folder.name}.wav"
+    for folder in (corpus / "noise/train").iterdir():
         kind = next((kind for kind, names in NOISE_KINDS.items() if folder.name in names), "other")
-        _join(folder, data / "noise" / kind / f"{folder.name}.wav")
+        joined[folder] = data / "noise" / kind / f"{folder.name}.wav"
     for kind in ("speech", "noise"):
-        for folder in sorted((corpus / kind / "valid").iterdir()):
-            _join(folder, data / f"valid-{kind}" / f"{folder.name}.wav")
+        for folder in (corpus / kind / "valid").iterdir():
+            joined[folder] = data / f"valid-{kind}" / f"{folder.name}.wav"
+    with ProcessPoolExecutor() as workers:
+        list(workers.map(_join, joined, joined.values()))
     for path in find_recordings(corpus / "rooms"):
         is_held_out = any(room in path.name for room in HELD_OUT_ROOMS)
         _write(data / ("valid-rooms" if is_held_out else "rooms") / f"{path.stem}.wav", read_mono(path), "FLOAT")

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
+from scipy.ndimage import uniform_filter1d
 
 from .audio import RATE, Signal, gain, rms, with_rms
 
@@ -22,9 +23,9 @@ def log_uniform(random: Random, lowest: float, highest: float) -> float:
     return float(np.exp(random.uniform(np.log(lowest), np.log(highest))))
 
 
-def colour(random: Random, length: int, spread_db: float, tilt_db: float = 0) -> Signal:
-    """A smooth random response. `tilt_db` is its slope, an octave."""
-    octaves = np.linspace(-5, 3, random.integers(4, 12))
+def colour(random: Random, length: int, spread_db: float, tilt_db: float = 0, detail: int = 1) -> Signal:
+    """A random response. `tilt_db` is its slope, an octave, and more `detail` gives it narrower peaks."""
+    octaves = np.linspace(-5, 3, detail * random.integers(4, 12))
     levels = random.normal(0, spread_db, len(octaves)) + tilt_db * octaves
     return np.interp(frequencies(length), 1000 * 2**octaves, 10 ** (levels / 20)).astype(np.float32)
 
@@ -43,6 +44,23 @@ def filled(spectrum: NDArray[np.complex64], hertz: float) -> NDArray[np.complex6
         share = np.minimum(np.arange(missing, dtype=np.float32) / max(fade, 1), 1)
         spectrum[-missing:] = (1 - share) ** 0.5 * spectrum[-missing:] + share**0.5 * spectrum[-2 * missing : -missing]
     return spectrum
+
+
+def shifted(spectrum: NDArray[np.complex64], hertz: float) -> NDArray[np.complex64]:
+    """Moves every frequency by the same amount, and mirrors the spectrum into the gap that this leaves."""
+    bins = round(len(spectrum) * hertz / (RATE / 2))
+    padded = np.pad(spectrum, abs(bins), mode="reflect")
+    return padded[abs(bins) - bins :][: len(spectrum)]
+
+
+def warped(random: Random, signal: Signal) -> Signal:
+    """Plays it at a speed that drifts, which bends its pitches and its rhythm."""
+    places = np.cumsum(wander(random, len(signal), log_uniform(random, 0.2, 4), random.uniform(0.3, 2)), dtype=float)
+    return np.interp(places % len(signal), np.arange(len(signal)), signal).astype(np.float32)
+
+
+def envelope(signal: Signal, seconds: float) -> Signal:
+    return np.asarray(uniform_filter1d(np.abs(signal), int(seconds * RATE)))
 
 
 def step(random: Random, length: int, largest_db: float) -> Signal:

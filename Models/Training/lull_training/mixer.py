@@ -10,7 +10,20 @@ from scipy.ndimage import maximum_filter1d, uniform_filter1d
 from . import channels, noises
 from .audio import RATE, Signal, gain, rms, with_rms
 from .corpus import Pool
-from .effects import Random, colour, filled, log_uniform, low_pass, shaped, step, wander, whisper
+from .effects import (
+    Random,
+    colour,
+    envelope,
+    filled,
+    log_uniform,
+    low_pass,
+    shaped,
+    shifted,
+    step,
+    wander,
+    warped,
+    whisper,
+)
 from .rooms import room, without_room
 
 MIXTURE_RMS = 0.05
@@ -58,18 +71,28 @@ class Mixer:
 
     def _spectrum(self, pool: Pool, length: int, speed_spread: float) -> NDArray[np.complex64]:
         """Of a stretch at a random speed, which is a longer or shorter transform read as one of `length`."""
-        change = 0 if self._chance(0.3) else speed_spread * np.clip(self._random.normal(), -3, 3)
+        change = speed_spread * np.clip(self._random.normal(), -3, 3)
         taken = fft.next_fast_len(int(length * np.exp(change)), real=True)
         spectrum = fft.rfft(pool.cut(self._random, taken))[: length // 2 + 1] * np.float32(length / taken)
         spectrum = np.pad(spectrum, (0, length // 2 + 1 - len(spectrum)))
         return filled(spectrum, RECORDED_UP_TO * taken / length) if self._chance(0.8) else spectrum
 
     def _recorded(self, random: Random, length: int) -> Signal:
-        spectrum = self._spectrum(self._noise, length, 0.2)
-        spectrum *= colour(random, length, 4, random.uniform(-5, 1) if self._chance(0.3) else 0)
+        """Disguised, or a long run learns the few recordings of each kind instead of the kind."""
+        spectrum = self._spectrum(self._noise, length, 0.28 if self._chance(0.9) else 0)
+        if self._chance(0.2):
+            spectrum = shifted(spectrum, random.normal(0, 200))
+        spectrum *= colour(random, length, 4, random.uniform(-5, 1) if self._chance(0.35) else 0)
+        if self._chance(0.4):
+            spectrum *= colour(random, length, random.uniform(2, 6), detail=6)
         if self._chance(0.2):
             spectrum *= fft.rfft(room(random, self._rooms), length)
-        return np.asarray(fft.irfft(spectrum.conj() if self._chance(0.1) else spectrum, length))  # or backwards
+        sound = np.asarray(fft.irfft(spectrum.conj() if self._chance(0.15) else spectrum, length))  # or backwards
+        if self._chance(0.2):
+            sound = warped(random, sound)
+        if self._chance(0.1):  # the rhythm of one recording on the sound of another
+            sound *= envelope(self._noise.cut(random, length), log_uniform(random, 0.005, 0.1)) + 0.01
+        return sound
 
     def _babble(self, random: Random, length: int) -> Signal:
         """A crowd at a distance. One close talker would be speech, which is kept."""
@@ -105,7 +128,8 @@ class Mixer:
         return noise
 
     def _talker(self, length: int) -> Signal:
-        return np.asarray(fft.irfft(self._spectrum(self._speech, length, 0.22 if self._chance(0.1) else 0.08), length))
+        speed_spread = self._random.choice([0, 0.08, 0.22], p=[0.3, 0.63, 0.07])
+        return np.asarray(fft.irfft(self._spectrum(self._speech, length, speed_spread), length))
 
     def _voice(self, length: int, in_room: bool) -> Signal:
         """[2, length]: with its room, and without."""
