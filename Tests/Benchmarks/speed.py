@@ -13,10 +13,9 @@ import soundfile
 import torch
 from lull_training.start import card_path, read_model
 from onnx_twin import HOP, BandBuilder, Builder, OnnxTwin
+from rendering import MODELS, ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 FILE_SECONDS = 60
-MODELS = ("studio", "live", "aid-8")
 
 
 class Engine:

@@ -1,0 +1,128 @@
+"""Measures what a model does to pauses, rooms and singing, for docs/scores.md. Give it held-out recordings.
+
+Usage: PYTHONPATH=Models/Training python Tests/Benchmarks/behaviour.py --help
+"""
+
+import argparse
+from collections import defaultdict
+from itertools import cycle
+from pathlib import Path
+
+import numpy as np
+from lull_training.audio import RATE, find_recordings, gain, read_mono, rms, with_rms
+from lull_training.metrics import wide_band_pesq
+from lull_training.rooms import DIRECT_SECONDS
+from rendering import MODELS, render
+from scipy.signal import fftconvolve
+
+VOICE_RMS = 0.05
+TALK, PAUSE = 3 * RATE, 3 * RATE
+CLIPS_OF_A_KIND = 3
+NAMED_KINDS = ("keyboard_typing", "mouse_click", "crackling_fire", "dog", "door_knock", "door_wood_creaks")
+
+
+def fall_db(before, after):
+    return 20 * np.log10((rms(before) + 1e-12) / (rms(after) + 1e-12))
+
+
+def windows(signal, seconds):
+    size = int(seconds * RATE)
+    return signal[: len(signal) // size * size].reshape(-1, size)
+
+
+def is_steady(noise):
+    loud, quiet = np.percentile(windows(noise, 0.1).std(1), [90, 10])
+    return loud < gain(4) * quiet
+
+
+def read_noises(folder):
+    kinds = defaultdict(list)
+    for path in find_recordings(folder):
+        kinds[path.relative_to(folder).parts[0]].append(path)
+    chosen = [(kind, path) for kind, paths in kinds.items() for path in paths[:CLIPS_OF_A_KIND]]
+    return [(kind, np.trim_zeros(read_mono(path))) for kind, path in chosen]
+
+
+def pauses(talks, noises, options):
+    """The first half second of a pause is left out, since the voice's own tail is in it."""
+    measured = slice(TALK + RATE // 2, TALK + PAUSE - RATE // 10)
+    clips = []
+    for (_, noise), talk in zip(noises, cycle(talks)):
+        voice = np.concatenate([talk, np.zeros(PAUSE), talk])
+        clips.append(voice + with_rms(np.resize(noise, len(voice)), VOICE_RMS * gain(-10)))
+    kinds = np.array([kind for kind, _ in noises])
+    steady = np.array([is_steady(clip[measured]) for clip in clips])
+    groups = {"all": np.full(len(clips), True), "steady": steady} | {kind: kinds == kind for kind in NAMED_KINDS}
+    for more in ([], ["--reduction", "60"]):
+        results = render(clips, *options, *more)
+        falls = np.array([fall_db(a[measured], b[measured]) for a, b in zip(clips, results, strict=True)])
+        cells = [f"{name} ({rows.sum()}) {np.median(falls[rows]):.1f}" for name, rows in groups.items() if rows.any()]
+        print(" ".join(["median fall in a pause", *more]) + ", dB:", ", ".join(cells))
+
+
+def long_noise(talks, noises, options):
+    minute = np.concatenate([part for talk in talks[:10] for part in (talk, np.zeros(PAUSE, np.float32))])
+    noise = with_rms(np.resize(next(noise for _, noise in noises if is_steady(noise)), len(minute)), VOICE_RMS / 3)
+    errors = np.split(render([np.tile(minute + noise, 10)], *options)[0], 10) - minute
+    second, last = (fall_db(minute, errors[number]) for number in (1, 9))
+    print(f"SNR in ten minutes of one noise, dB: second minute {second:.1f}, last {last:.1f}")
+
+
+def balanced(response):
+    """The direct sound, and the whole response with its reflections made equally strong."""
+    is_direct = np.arange(len(response)) <= np.abs(response).argmax() + DIRECT_SECONDS * RATE / 2
+    direct, reflected = response * is_direct, response * ~is_direct
+    return direct / np.linalg.norm(direct), direct / np.linalg.norm(direct) + reflected / np.linalg.norm(reflected)
+
+
+def rooms(talks, responses, options):
+    tail = slice(TALK + RATE // 10, TALK + RATE * 35 // 100)
+    pairs = [
+        [fftconvolve(np.pad(talk, (0, RATE)), part)[: TALK + RATE].astype(np.float32) for part in balanced(response)]
+        for response, talk in zip(responses, cycle(talks))
+    ]
+    for amount in ("0", "100"):
+        results = render([wet for _, wet in pairs], *options, "--dereverb", amount)
+        rows = [
+            (wide_band_pesq(dry, result) - wide_band_pesq(dry, wet), fall_db(wet[tail], result[tail]))
+            for (dry, wet), result in zip(pairs, results, strict=True)
+        ]
+        gained, fall = np.nanmean(rows, 0)
+        change = -np.mean(list(map(fall_db, talks, render(talks, *options, "--dereverb", amount))))
+        print(f"--dereverb {amount}: PESQ gains {gained:.2f}, tails fall {fall:.1f} dB, dry speech {change:+.2f} dB")
+
+
+def singing(songs, options):
+    shares = []
+    for song, result in zip(songs, render(songs, *options), strict=True):
+        before, after = (windows(signal, 0.2).std(1) for signal in (song, result))
+        shares.append(np.mean((after < gain(-6) * before)[before > gain(-15) * before.max()]))
+    print("loud moments of a song that lose over 6 dB:", ", ".join(f"{share:.0%}" for share in shares))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("speech", "noise", "rooms", "songs"):
+        parser.add_argument(f"--{name}", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--models", nargs="+", default=MODELS, metavar="MODEL")
+    arguments = parser.parse_args()
+
+    speech, responses, songs = (
+        [read_mono(path) for path in find_recordings(folder)]
+        for folder in (arguments.speech, arguments.rooms, arguments.songs)
+    )
+    talks = [with_rms(clip[:TALK], VOICE_RMS) for clip in speech if len(clip) > 2 * TALK]
+    talks = talks[:: max(1, len(talks) // 30)]
+    noises = read_noises(arguments.noise)
+    for model in arguments.models:
+        print(f"\n{model}")
+        options = ["--model", model]
+        pauses(talks, noises, options)
+        long_noise(talks, noises, options)
+        singing(songs, options)
+        if model != "aid-8":
+            rooms(talks, responses, options)
+
+
+if __name__ == "__main__":
+    main()
