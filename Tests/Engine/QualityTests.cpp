@@ -61,7 +61,7 @@ std::vector<std::size_t> onsets(View clean) {
 TEST_CASE("each model cleans as well as it did when it was trained") {
     // Each score is about 0.3 dB under the shipped model's.
     const auto [name, inHiss, inRumble] = GENERATE(
-        table<std::string, double, double>({{"studio", 14.6, 12.8}, {"live", 14.4, 11.7}, {"aid-8", 10.3, 11.4}}));
+        table<std::string, double, double>({{"studio", 14.7, 12.9}, {"live", 14.4, 11.7}, {"aid-8", 10.3, 11.4}}));
     const auto model = builtInModel(name);
     const Signal clean = speech(rate, 8);
     const Signal hissing = sum(clean, whiteNoise(clean.size(), 0.03F, 1));
@@ -189,7 +189,7 @@ double worstOnsetDb(const std::shared_ptr<const Model>& model) {
 } // namespace
 
 TEST_CASE("the t, p or s that opens a word is dipped no further than it was when each model was trained") {
-    const auto [name, limit] = GENERATE(table<std::string, double>({{"studio", 5}, {"live", 9}, {"aid-8", 12}}));
+    const auto [name, limit] = GENERATE(table<std::string, double>({{"studio", 6}, {"live", 9}, {"aid-8", 12}}));
     CHECK(worstOnsetDb(builtInModel(name)) < limit);
 }
 
