@@ -32,17 +32,23 @@ def history_of(folder):
         return [{key: float(value) for key, value in row.items()} for row in csv.DictReader(table, delimiter="\t")]
 
 
+@torch.no_grad()
+def unseen_loss(trainer, network, data):
+    """Of many examples, since a few hard ones can hold most of it."""
+    batches = (torch.from_numpy(mixer_for(data, seed).batch(32, 32000)) for seed in (1, 2, 3))
+    return sum(trainer._evaluate(network, batch).total.item() for batch in batches)
+
+
 def test_the_loss_falls_and_fixed_weights_stay(data, tmp_path):
     torch.manual_seed(0)
     torch.set_num_threads(1)
     network = Network(*initial_model())
     trainer = Trainer(network, Plan(tmp_path, "model", 60, 0.008, 4, 60, 1), Cluster())
-    unseen = torch.from_numpy(mixer_for(data, 1).batch(8, 32000))
-    before = trainer._evaluate(network, unseen).total.item()
+    before = unseen_loss(trainer, network, data)
     mixer = mixer_for(data, 0)
     for _ in range(50):
         trainer._step(mixer)
-    assert trainer._evaluate(network, unseen).total.item() < 0.85 * before
+    assert unseen_loss(trainer, network, data) < 0.85 * before
 
     untrained = initial_model()[1]
     assert torch.equal(network.weights().encoder[:, 3], untrained.encoder[:, 3])
@@ -55,12 +61,11 @@ def test_a_band_networks_loss_falls(data, tmp_path):
     torch.set_num_threads(1)
     network = starting_model(None, "bands", {}, {"channels": 16, "hidden": 8})
     trainer = Trainer(network, Plan(tmp_path, "model", 60, 0.008, 4, 60, 1), Cluster())
-    unseen = torch.from_numpy(mixer_for(data, 1).batch(8, 32000))
-    before = trainer._evaluate(network, unseen).total.item()
+    before = unseen_loss(trainer, network, data)
     mixer = mixer_for(data, 0)
     for _ in range(40):
         trainer._step(mixer)
-    assert trainer._evaluate(network, unseen).total.item() < 0.9 * before
+    assert unseen_loss(trainer, network, data) < 0.9 * before
 
 
 def test_a_song_holds_its_vowels(data):

@@ -56,7 +56,7 @@ def shifted(spectrum: NDArray[np.complex64], hertz: float) -> NDArray[np.complex
 def warped(random: Random, signal: Signal) -> Signal:
     """Plays it at a speed that drifts, which bends its pitches and its rhythm."""
     places = np.cumsum(wander(random, len(signal), log_uniform(random, 0.2, 4), random.uniform(0.3, 2)), dtype=float)
-    return np.interp(places % len(signal), np.arange(len(signal)), signal).astype(np.float32)
+    return np.asarray(np.interp(places % len(signal), np.arange(len(signal)), signal), np.float32)
 
 
 def envelope(signal: Signal, seconds: float) -> Signal:
