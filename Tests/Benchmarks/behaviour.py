@@ -4,12 +4,11 @@ Usage: PYTHONPATH=Models/Training python Tests/Benchmarks/behaviour.py --help
 """
 
 import argparse
-from collections import defaultdict
 from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-from lull_training.audio import RATE, find_recordings, gain, read_mono, rms, with_rms
+from lull_training.audio import RATE, find_recordings, gain, group_recordings, read_mono, rms, with_rms
 from lull_training.metrics import wide_band_pesq
 from lull_training.rooms import DIRECT_SECONDS
 from rendering import MODELS, render
@@ -36,10 +35,7 @@ def is_steady(noise):
 
 
 def read_noises(folder):
-    kinds = defaultdict(list)
-    for path in find_recordings(folder):
-        kinds[path.relative_to(folder).parts[0]].append(path)
-    chosen = [(kind, path) for kind, paths in kinds.items() for path in paths[:CLIPS_OF_A_KIND]]
+    chosen = [(kind, path) for kind, paths in group_recordings(folder).items() for path in paths[:CLIPS_OF_A_KIND]]
     return [(kind, np.trim_zeros(read_mono(path))) for kind, path in chosen]
 
 
@@ -81,11 +77,12 @@ def rooms(talks, responses, options):
         [fftconvolve(np.pad(talk, (0, RATE)), part)[: TALK + RATE].astype(np.float32) for part in balanced(response)]
         for response, talk in zip(responses, cycle(talks))
     ]
+    untreated = [wide_band_pesq(dry, wet) for dry, wet in pairs]
     for amount in ("0", "100"):
         results = render([wet for _, wet in pairs], *options, "--dereverb", amount)
         rows = [
-            (wide_band_pesq(dry, result) - wide_band_pesq(dry, wet), fall_db(wet[tail], result[tail]))
-            for (dry, wet), result in zip(pairs, results, strict=True)
+            (wide_band_pesq(dry, result) - before, fall_db(wet[tail], result[tail]))
+            for (dry, wet), before, result in zip(pairs, untreated, results, strict=True)
         ]
         gained, fall = np.nanmean(rows, 0)
         change = -np.mean(list(map(fall_db, talks, render(talks, *options, "--dereverb", amount))))

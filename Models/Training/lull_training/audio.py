@@ -30,6 +30,14 @@ def find_recordings(folder: Path) -> list[Path]:
     return found
 
 
+def group_recordings(folder: Path) -> dict[str, list[Path]]:
+    """Each subfolder, or each loose file, is one speaker or kind of noise."""
+    groups: dict[str, list[Path]] = {}
+    for path in find_recordings(folder):
+        groups.setdefault(path.relative_to(folder).parts[0], []).append(path)
+    return groups
+
+
 def read_mono(path: Path, rate: int = RATE) -> Signal:
     """The loudest channel, since a sum could cancel."""
     try:

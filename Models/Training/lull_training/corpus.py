@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .audio import InputError, Signal, find_recordings, read_mono, rms
+from .audio import InputError, Signal, group_recordings, read_mono, rms
 
 STORED_RMS = 1600
 SILENCE_RMS = 1e-5
@@ -72,13 +72,14 @@ def _read_levelled(path: Path) -> NDArray[np.int16]:
 
 def _load_groups(source: Source) -> list[Group]:
     clips = defaultdict(list)
-    for path in find_recordings(source.folder):
-        try:
-            clip = _read_levelled(path)
-        except InputError as error:
-            print(f"skipped {error}", file=sys.stderr)
-        else:
-            clips[path.relative_to(source.folder).parts[0]].append(clip)
+    for name, paths in group_recordings(source.folder).items():
+        for path in paths:
+            try:
+                clip = _read_levelled(path)
+            except InputError as error:
+                print(f"skipped {error}", file=sys.stderr)
+            else:
+                clips[name].append(clip)
     if not clips:
         raise InputError(f"{source.folder}: holds no usable audio")
 

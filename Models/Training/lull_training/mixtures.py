@@ -1,14 +1,13 @@
 """Writes pairs of clean and noisy files for scoring: one recording of speech plus one of noise, and nothing else."""
 
 import argparse
-from collections import defaultdict
 from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
 import soundfile
 
-from .audio import RATE, InputError, find_recordings, gain, read_mono, rms, with_rms
+from .audio import RATE, InputError, gain, group_recordings, read_mono, rms, with_rms
 from .command import positive, run_command
 
 LONGEST_SECONDS = 6
@@ -17,9 +16,7 @@ PEAK = 0.5
 
 def _choose(folder: Path, count: int, random: np.random.Generator) -> list[Path]:
     """Takes the folder's speakers or kinds of noise in turn."""
-    groups = defaultdict(list)
-    for path in find_recordings(folder):
-        groups[path.relative_to(folder).parts[0]].append(path)
+    groups = group_recordings(folder)
     return [paths[random.integers(len(paths))] for paths in islice(cycle(groups.values()), count)]
 
 
