@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .audio import RATE, Signal
 
@@ -65,7 +66,7 @@ FILE_METRICS: dict[str, Callable[[Signal, Signal], float]] = {
 
 
 class WordErrors:
-    """The share of words, in percent, that Whisper hears otherwise than in the clean recordings."""
+    """The words that Whisper hears otherwise than in the clean recordings."""
 
     def __init__(self, clean: Sequence[Signal]) -> None:
         from transformers import AutoModelForSpeechSeq2Seq, AutoProcessor
@@ -73,13 +74,17 @@ class WordErrors:
         self._processor = AutoProcessor.from_pretrained(WHISPER)  # type: ignore[no-untyped-call,unused-ignore]
         self._model = AutoModelForSpeechSeq2Seq.from_pretrained(WHISPER)
         self._references = self._transcribe(clean)
+        self.words = [len(reference.split()) for reference in self._references if reference]
 
-    def __call__(self, results: Sequence[Signal]) -> Estimate:
+    def count(self, results: Sequence[Signal]) -> NDArray[np.float64]:
+        """The wrong words of each passage."""
         import jiwer
 
         pairs = [pair for pair in zip(self._references, self._transcribe(results), strict=True) if pair[0]]
-        words = [len(reference.split()) for reference, _ in pairs]
-        return estimate([100 * jiwer.wer(*pair) * count for pair, count in zip(pairs, words, strict=True)], words)
+        return np.array([jiwer.wer(*pair) * words for pair, words in zip(pairs, self.words, strict=True)])
+
+    def percent(self, counts: NDArray[np.float64]) -> Estimate:
+        return estimate(list(100 * counts), self.words)
 
     def _transcribe(self, clips: Sequence[Signal]) -> list[str]:
         texts = []

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from .audio import RATE, InputError, Signal, find_recordings, read_mono
 from .command import run_command
-from .metrics import FILE_METRICS, WordErrors, estimate
+from .metrics import FILE_METRICS, Estimate, WordErrors, estimate
 
 METRICS = [*FILE_METRICS, "wer"]
 LENGTH_TOLERANCE = RATE // 20
@@ -41,6 +41,13 @@ def _run_lull(lull: Path, noisy: Path, options: list[str], clean: dict[Path, Sig
         return _read_matching(Path(folder), clean)
 
 
+def _mean_score(metric: str, name: str, clean: dict[Path, Signal], results: list[Signal]) -> Estimate:
+    scores = list(map(FILE_METRICS[metric], clean.values(), results))
+    if missing := sum(map(math.isnan, scores)):
+        print(f"{name}: {missing} files have no {metric} score and are left out", file=sys.stderr)
+    return estimate(scores)
+
+
 def _parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     parser = argparse.ArgumentParser(prog="python -m lull_training.score", description=__doc__)
     parser.add_argument("pairs", type=Path, help="a folder that holds clean/ and noisy/")
@@ -48,7 +55,7 @@ def _parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     parser.add_argument(
         "--results", type=Path, nargs="+", default=[], metavar="DIR", help="other tools' aligned output"
     )
-    parser.add_argument("--metrics", nargs="+", choices=METRICS, default=METRICS)
+    parser.add_argument("--metrics", nargs="+", choices=[*METRICS, "wer-rise"], default=METRICS)
     parser.add_argument("--no-baseline", action="store_true", help="leave out the noisy files' own scores")
     split = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
     return parser.parse_args(sys.argv[1:split]), sys.argv[split + 1 :]
@@ -62,22 +69,22 @@ def main() -> None:
     if arguments.lull:
         systems.append(("lull", _run_lull(arguments.lull, noisy, lull_options, clean)))
     systems += [(str(results), _read_matching(results, clean)) for results in arguments.results]
-    word_errors = WordErrors(list(clean.values())) if "wer" in arguments.metrics else None
+    word_errors = WordErrors(list(clean.values())) if {"wer", "wer-rise"} & set(arguments.metrics) else None
+    wrong_before = (
+        word_errors.count(_read_matching(noisy, clean)) if word_errors and "wer-rise" in arguments.metrics else 0
+    )
 
     print(f"{len(clean)} pairs; means with 95% confidence intervals")
     print("\t".join(["", *arguments.metrics]))
     for name, results in systems:
-        cells = [name]
-        for metric in arguments.metrics:
-            if word_errors and metric == "wer":
-                score = word_errors(results)
-            else:
-                scores = list(map(FILE_METRICS[metric], clean.values(), results))
-                if missing := sum(map(math.isnan, scores)):
-                    print(f"{name}: {missing} files have no {metric} score and are left out", file=sys.stderr)
-                score = estimate(scores)
-            cells.append(f"{score.mean:.3f} +/- {score.margin:.3f}")
-        print("\t".join(cells), flush=True)
+        scores = {
+            metric: _mean_score(metric, name, clean, results) for metric in arguments.metrics if metric in FILE_METRICS
+        }
+        if word_errors:
+            wrong = word_errors.count(results)
+            scores |= {"wer": word_errors.percent(wrong), "wer-rise": word_errors.percent(wrong - wrong_before)}
+        cells = [f"{scores[metric].mean:.3f} +/- {scores[metric].margin:.3f}" for metric in arguments.metrics]
+        print("\t".join([name, *cells]), flush=True)
 
 
 if __name__ == "__main__":
