@@ -10,6 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
+
 from .audio import RATE, InputError, Signal, find_recordings, read_mono
 from .command import run_command
 from .metrics import FILE_METRICS, Estimate, WordErrors, estimate
@@ -65,14 +67,14 @@ def main() -> None:
     arguments, lull_options = _parse_arguments()
     folder, noisy = arguments.pairs / "clean", arguments.pairs / "noisy"
     clean = {path.relative_to(folder).with_suffix(""): read_mono(path) for path in find_recordings(folder)}
-    systems = [] if arguments.no_baseline else [("noisy", _read_matching(noisy, clean))]
+    wants_rise = "wer-rise" in arguments.metrics
+    untouched = _read_matching(noisy, clean) if wants_rise or not arguments.no_baseline else []
+    systems = [] if arguments.no_baseline else [("noisy", untouched)]
     if arguments.lull:
         systems.append(("lull", _run_lull(arguments.lull, noisy, lull_options, clean)))
     systems += [(str(results), _read_matching(results, clean)) for results in arguments.results]
-    word_errors = WordErrors(list(clean.values())) if {"wer", "wer-rise"} & set(arguments.metrics) else None
-    wrong_before = (
-        word_errors.count(_read_matching(noisy, clean)) if word_errors and "wer-rise" in arguments.metrics else 0
-    )
+    word_errors = WordErrors(list(clean.values())) if wants_rise or "wer" in arguments.metrics else None
+    wrong_before = word_errors.count(untouched) if word_errors and wants_rise else np.zeros(1)
 
     print(f"{len(clean)} pairs; means with 95% confidence intervals")
     print("\t".join(["", *arguments.metrics]))
@@ -81,7 +83,7 @@ def main() -> None:
             metric: _mean_score(metric, name, clean, results) for metric in arguments.metrics if metric in FILE_METRICS
         }
         if word_errors:
-            wrong = word_errors.count(results)
+            wrong = wrong_before if wants_rise and results is untouched else word_errors.count(results)
             scores |= {"wer": word_errors.percent(wrong), "wer-rise": word_errors.percent(wrong - wrong_before)}
         cells = [f"{scores[metric].mean:.3f} +/- {scores[metric].margin:.3f}" for metric in arguments.metrics]
         print("\t".join([name, *cells]), flush=True)
