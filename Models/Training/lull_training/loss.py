@@ -17,6 +17,7 @@ LOST_SPEECH_WEIGHT = 1.2
 LOST_ONSET_WEIGHT = 8.0
 DISTURBANCE_WEIGHT = 0.08
 SNR_WEIGHT = 0.012
+PAUSE_WEIGHT = 0.002
 
 _BARKS = np.linspace(1, 21, 42)
 _SPEECH_BANDS = slice(5, 32)
@@ -65,7 +66,8 @@ class Loss(torch.nn.Module):
         snr_db = 10 * ((clean.square().mean(1) + floor) / ((output - clean).square().mean(1) + floor)).log10()
 
         disturbance = self._disturbance(got.power, wanted.power)
-        return Terms(spectral - SNR_WEIGHT * snr_db + DISTURBANCE_WEIGHT * disturbance, snr_db)
+        total = spectral - SNR_WEIGHT * snr_db + DISTURBANCE_WEIGHT * disturbance
+        return Terms(total + PAUSE_WEIGHT * _left_in_pauses_db(got.power, wanted.power), snr_db)
 
     def _disturbance(self, got_power: Tensor, wanted_power: Tensor) -> Tensor:
         """The audible difference in loudness, after ITU-T P.862: added sound counts for more than lost sound."""
@@ -98,6 +100,14 @@ def _lost_speech_weights(power: Tensor) -> Tensor:
     before = earlier.unfold(1, pause_frames, 1).amax(2)
     is_onset = (before < 1e-3 * energy.mean(1, keepdim=True)) & (energy > 10 * before)
     return (LOST_SPEECH_WEIGHT + LOST_ONSET_WEIGHT * is_onset)[..., None]
+
+
+def _left_in_pauses_db(got_power: Tensor, wanted_power: Tensor) -> Tensor:
+    """Faint noise costs the other terms next to nothing, but in a pause there is no voice to hide it."""
+    enough = 1e-6 * 3 / 8 * WINDOW  # 60 dB under the mixture, through a Hann window
+    tail_frames = 10
+    lately = pad(wanted_power.mean(2), (tail_frames, 0)).unfold(1, tail_frames + 1, 1).amax(2)
+    return ((lately < 0.1 * enough) * 10 * (1 + got_power.mean(2) / enough).log10()).mean(1)
 
 
 def _root_mean_square(values: Tensor) -> Tensor:

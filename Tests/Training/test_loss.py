@@ -1,0 +1,25 @@
+import pytest
+import torch
+from lull_training.audio import RATE, gain
+from lull_training.loss import _left_in_pauses_db, _Spectrum
+from lull_training.mixer import MIXTURE_RMS
+
+
+def left_db(output, clean):
+    return _left_in_pauses_db(_Spectrum(output).power, _Spectrum(clean).power).item()
+
+
+def hiss(seconds, level_db):
+    return MIXTURE_RMS * gain(level_db) * torch.randn(1, seconds * RATE, generator=torch.Generator().manual_seed(0))
+
+
+@pytest.mark.parametrize("level_db, counted_db", [(-20, 40), (-40, 20), (-60, 3), (-90, 0)])
+def test_noise_in_a_pause_counts_until_it_is_60_db_down(level_db, counted_db):
+    assert left_db(hiss(4, level_db), torch.zeros(1, 4 * RATE)) == pytest.approx(counted_db, abs=0.2)
+
+
+def test_a_voice_and_its_tail_are_no_pause():
+    clean, output = hiss(2, -40), hiss(2, 0)
+    assert left_db(output, clean) == 0
+    clean[:, RATE:], output[:, RATE + RATE // 8 :] = 0, 0
+    assert left_db(output, clean) < 0.05
