@@ -1,6 +1,10 @@
+import sys
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
-from lull_training.metrics import estimate, si_sdr
+from lull_training.audio import RATE
+from lull_training.metrics import WHISPER_SECONDS, WordErrors, _passages, estimate, si_sdr
 
 
 def test_si_sdr_ignores_gain():
@@ -13,6 +17,23 @@ def test_the_interval_is_that_of_a_mean():
     assert score.mean == pytest.approx(5, abs=0.1)
     assert score.margin == pytest.approx(1.96 / 20, rel=0.1)
     assert estimate([10, 50], [1, 9]).mean == 6
+
+
+def test_word_errors_are_counted_over_the_passages_that_hold_words(monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", Mock())
+    monkeypatch.setattr(WordErrors, "_transcribe", lambda _self, texts: texts)
+    errors = WordErrors(["one two three four five six", "", "seven eight"])
+    wrong = errors.count(["one too three five six", "hiss", "seven eight nine"])
+    assert wrong == pytest.approx([2, 1])
+    assert errors.percent(wrong).mean == pytest.approx(100 * 3 / 8)
+
+
+def test_passages_hold_every_sample_in_order_and_fit_whisper():
+    random = np.random.default_rng(0)
+    clips = [random.random(length, np.float32) for length in random.integers(1, 40 * RATE, 12)]
+    passages = list(_passages(clips))
+    assert all(0 < len(passage) <= WHISPER_SECONDS * RATE for passage in passages)
+    assert np.array_equal(np.concatenate(passages), np.concatenate(clips))
 
 
 def test_lull_and_other_results_are_scored_on_the_same_pairs(lull, data, start_python, tmp_path):
