@@ -17,6 +17,7 @@ from scipy.signal import fftconvolve
 VOICE_RMS = 0.05
 TALK, PAUSE = 3 * RATE, 3 * RATE
 CLIPS_OF_A_KIND = 3
+LEAST_CLEANED_KINDS = 8
 NAMED_KINDS = ("keyboard_typing", "mouse_click", "crackling_fire", "dog", "door_knock", "door_wood_creaks")
 
 
@@ -54,6 +55,9 @@ def pauses(talks, noises, options):
         falls = np.array([fall_db(a[measured], b[measured]) for a, b in zip(clips, results, strict=True)])
         cells = [f"{name} ({rows.sum()}) {np.median(falls[rows]):.1f}" for name, rows in groups.items() if rows.any()]
         print(" ".join(["median fall in a pause", *more]) + ", dB:", ", ".join(cells))
+        if not more:
+            least = sorted((np.median(falls[kinds == kind]), kind) for kind in set(kinds))[:LEAST_CLEANED_KINDS]
+            print("kinds that fall least, dB:", ", ".join(f"{kind} {fall:.1f}" for fall, kind in least))
 
 
 def long_noise(talks, noises, options):
