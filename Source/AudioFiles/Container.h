@@ -11,7 +11,8 @@ namespace lull {
 /// beside it. Tracks are counted from 0, among the recording's audio tracks.
 class Container {
 public:
-    explicit Container(TemporaryFile& output) : output_(output) {}
+    /// With `dropsTraces`, nothing of the original's is copied that may tell where, or with what, it was made.
+    explicit Container(TemporaryFile& output, bool dropsTraces = false) : output_(output), dropsTraces_(dropsTraces) {}
     virtual ~Container() = default;
 
     /// Replaces a track. Changes the format to what will be stored, which the sink must be given.
@@ -25,8 +26,6 @@ public:
     void noteLevelChange() noexcept { changesLevel_ = true; }
     /// A track then has one channel, and may end later than it did.
     void noteMix() noexcept { isMix_ = true; }
-    /// Nothing of the original's is copied that may tell where, or with what, it was made.
-    void dropTraces() noexcept { dropsTraces_ = true; }
 
     /// Writes the output, checks it against the input, and adds to `lost` what did not fit. Calls `keepGoing` at least
     /// twice a second meanwhile.
@@ -55,11 +54,11 @@ protected:
     void requireInStep(double lateSeconds, double slackSeconds) const;
 
     TemporaryFile& output_;
+    const bool dropsTraces_;
     std::vector<Audio> audio_;
     std::vector<std::size_t> omitted_;
     bool changesLevel_ = false;
     bool isMix_ = false;
-    bool dropsTraces_ = false;
 
 private:
     std::deque<TemporaryFile> parts_;

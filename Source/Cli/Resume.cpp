@@ -12,9 +12,29 @@ namespace {
 
 using Verdict = EarlierOutput::Verdict;
 
-/// A label is this version, a hash of the settings, the origin, and the output's size.
 constexpr std::string_view labelVersion = "1";
 constexpr std::string_view mixOrigin = "mix";
+
+/// How an output was made. It is stored after the version, and before the output's size.
+struct Label {
+    std::string settings;
+    std::string origin;
+
+    void writeOn(const std::filesystem::path& output) const {
+        if (const auto facts = factsOf(output))
+            setLabel(output, join({std::string(labelVersion), settings, origin, std::to_string(facts->bytes)}, " "));
+    }
+
+    /// A file whose size has changed since has none.
+    static std::optional<Label> readFrom(const std::filesystem::path& output) {
+        const auto facts = factsOf(output);
+        const std::string text = labelOf(output);
+        const auto parts = split(text, ' ');
+        if (!facts || parts.size() != 4 || parts[0] != labelVersion || parts[3] != std::to_string(facts->bytes))
+            return std::nullopt;
+        return Label{std::string(parts[1]), std::string(parts[2])};
+    }
+};
 
 std::string sizeAndTimeOf(const std::filesystem::path& file) {
     const FileFacts facts = factsOf(file).value_or(FileFacts());
@@ -38,10 +58,8 @@ bool isCutShort(Source& source) {
 } // namespace
 
 bool isLabelledAsMix(const std::filesystem::path& file) {
-    const auto facts = factsOf(file);
-    const std::string label = labelOf(file);
-    const auto parts = split(label, ' ');
-    return facts && parts.size() == 4 && parts[2].starts_with(mixOrigin) && parts[3] == std::to_string(facts->bytes);
+    const auto label = Label::readFrom(file);
+    return label && label->origin.starts_with(mixOrigin);
 }
 
 Ledger::Ledger(const Model& model, const RenderOptions& options, const Plan& plan)
@@ -66,9 +84,8 @@ std::string Ledger::originOf(const Task& task) const {
 void Ledger::label(const Task& task) const {
     // A live take gets none, so that it is never taken for something that can be made again.
     const bool holdsLiveTake = isLive(task.input) || std::ranges::any_of(sharedSources_, isLive);
-    if (const auto output = factsOf(task.output); output && task.output != "-" && !holdsLiveTake)
-        setLabel(task.output,
-                 join({std::string(labelVersion), settings_, originOf(task), std::to_string(output->bytes)}, " "));
+    if (task.output != "-" && !holdsLiveTake)
+        Label{settings_, originOf(task)}.writeOn(task.output);
 }
 
 EarlierOutput Ledger::judge(const Task& task) const {
@@ -81,13 +98,12 @@ EarlierOutput Ledger::judge(const Task& task) const {
         return {Verdict::done};
     if (output->bytes == 0 && task.bytes > 0)
         return {Verdict::stale, "was empty"};
-    const std::string label = labelOf(task.output);
-    const auto parts = split(label, ' ');
-    if (parts.size() != 4 || parts[0] != labelVersion || parts[3] != std::to_string(output->bytes))
+    const auto label = Label::readFrom(task.output);
+    if (!label)
         return judgeByLength(task);
-    if (parts[1] != settings_)
+    if (label->settings != settings_)
         return {Verdict::stale, "was made with other settings"};
-    if (parts[2] != originOf(task))
+    if (label->origin != originOf(task))
         return {Verdict::stale, "was made from another version of the input"};
     return {Verdict::done};
 }

@@ -82,8 +82,6 @@ Delivery::Delivery(Recording& recording, std::vector<std::size_t> tracks, const 
         container_->noteLevelChange();
     if (container_ && options.episode.mix)
         container_->noteMix();
-    if (container_ && options.episode.isPublished())
-        container_->dropTraces();
 }
 
 void Delivery::dropUntrueTags() {
@@ -108,7 +106,7 @@ AudioFormat Delivery::asAsked(AudioFormat format) const {
 
 void Delivery::openContainer() {
     if (needsFfmpeg(type_)) {
-        container_ = std::make_unique<Muxer>(*output_.temporary(), type_, *recording_);
+        container_ = std::make_unique<Muxer>(*output_.temporary(), type_, *recording_, options_.episode.isPublished());
     } else if (tracks_.size() > 1 && !options_.episode.mix) {
         recording_->alignTracks(tracks_);
         AudioFormat format = asAsked(TrackJoiner::formatFor(*recording_->probed(), tracks_));

@@ -70,8 +70,8 @@ std::string metadataFile(const Tags& tags, const AudioFormat& format, bool needs
 
 } // namespace
 
-Muxer::Muxer(TemporaryFile& output, FileType type, Recording& recording)
-    : Container(output), type_(type), recording_(&recording),
+Muxer::Muxer(TemporaryFile& output, FileType type, Recording& recording, bool dropsTraces)
+    : Container(output, dropsTraces), type_(type), recording_(&recording),
       original_(keepsTracks(recording) ? recording.probed() : nullptr) {
     if (original_ != nullptr) {
         audioTracks_ = original_->tracksOf("audio");

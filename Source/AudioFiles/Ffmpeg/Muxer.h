@@ -11,7 +11,7 @@ class Command;
 class Muxer final : public Container {
 public:
     /// Throws FileError if the type cannot hold the recording's picture as it plays.
-    Muxer(TemporaryFile& output, FileType type, Recording& recording);
+    Muxer(TemporaryFile& output, FileType type, Recording& recording, bool dropsTraces);
     /// For a new work, of one audio track. Throws FileError if there is no ffmpeg.
     Muxer(TemporaryFile& output, FileType type);
 

@@ -79,14 +79,16 @@ std::unique_ptr<MovieRewriter> MovieRewriter::open(TemporaryFile& output, FileTy
         mp4::requireSeparable(movie, grafts);
         if (hidesAudio && cleansHidden)
             original.includeHiddenAudio();
-        return std::make_unique<MovieRewriter>(output, type, original, std::move(input), std::move(movie));
+        return std::make_unique<MovieRewriter>(output, type, original, std::move(input), std::move(movie), dropsTraces);
     } catch (const DataError&) {
         return nullptr; // ffmpeg may still make sense of it
     }
 }
 
-MovieRewriter::MovieRewriter(TemporaryFile& output, FileType type, Recording& original, Input input, mp4::Movie movie)
-    : Container(output), type_(type), original_(original), input_(std::move(input)), movie_(std::move(movie)) {}
+MovieRewriter::MovieRewriter(TemporaryFile& output, FileType type, Recording& original, Input input, mp4::Movie movie,
+                             bool dropsTraces)
+    : Container(output, dropsTraces), type_(type), original_(original), input_(std::move(input)),
+      movie_(std::move(movie)) {}
 
 std::unique_ptr<Sink> MovieRewriter::addAudio(std::size_t track, AudioFormat& format, Warnings& warnings) {
     format = chooseEncoding({.name = name(), .type = type_, .hasOriginal = true, .keepsBoxes = true}, format, warnings);

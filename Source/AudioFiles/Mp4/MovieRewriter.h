@@ -15,7 +15,8 @@ public:
                                                const std::vector<std::size_t>& tracks, bool cleansHidden,
                                                bool dropsTraces);
 
-    MovieRewriter(TemporaryFile& output, FileType type, Recording& original, Input input, mp4::Movie movie);
+    MovieRewriter(TemporaryFile& output, FileType type, Recording& original, Input input, mp4::Movie movie,
+                  bool dropsTraces);
 
     std::unique_ptr<Sink> addAudio(std::size_t track, AudioFormat& format, Warnings& warnings) override;
     [[nodiscard]] bool canCopyAudio(std::size_t /*track*/) const override { return true; }
