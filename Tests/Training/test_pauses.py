@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from lull_training.audio import RATE
 from lull_training.channels import gate
-from lull_training.pauses import with_pause
+from lull_training.pauses import opens_on_held_note, with_pause
 
 WORD, GAP = RATE // 4, RATE // 16
 
@@ -35,3 +35,10 @@ def test_a_gate_opens_with_a_word_and_closes_after_it(seed):
     gains = gate(np.random.default_rng(seed), sound, 0)
     assert not gains[: RATE - RATE // 30].any() and not gains[-RATE // 4 :].any()
     assert gains[RATE + RATE // 30 : RATE + WORD + RATE // 50] == pytest.approx(1)
+
+
+def test_a_held_note_is_told_from_words_and_from_silence():
+    note = np.sin(np.arange(2 * RATE, dtype=np.float32) * (2 * np.pi * 110 / RATE))
+    assert opens_on_held_note(note)
+    assert not opens_on_held_note(note * words(8)[: len(note)])
+    assert not opens_on_held_note(0 * note)

@@ -10,7 +10,7 @@ import soxr
 import torch
 from lull_training.audio import FULL_RATE, InputError, read_mono, rms
 from lull_training.cluster import Cluster
-from lull_training.corpus import Pool, Source
+from lull_training.corpus import Group, Pool, Source
 from lull_training.floors import without_floor
 from lull_training.mixer import MIXTURE_RMS, Mixer, unburied
 from lull_training.singing import scream, sing
@@ -195,6 +195,13 @@ def test_mixtures_are_finite_levelled_and_seeded(data):
     assert np.isfinite(batch).all()
     assert np.median(np.sqrt(np.square(batch[0] * batch[3]).mean(axis=1))) == pytest.approx(MIXTURE_RMS, rel=1e-3)
     assert np.array_equal(batch[:, :5], mixer_for(data, 3).batch(5, 8000))
+
+
+def test_a_held_note_starts_after_its_example_more_often_than_pauses_alone_would_have_it():
+    note = Pool([Group(np.int16(2000 * np.sin(np.arange(160000) * (2 * np.pi / 80))), 1)])
+    mixer = Mixer(note, note, [], np.random.default_rng(0))
+    starts_late = [rms(mixer._voice(48000, None, 0)[0, 400:1200]) < 0.05 for _ in range(200)]
+    assert 0.35 < np.mean(starts_late) < 0.6  # pauses give 0.22
 
 
 def test_a_recordings_own_hiss_leaves_the_target_only_where_noise_buries_it():

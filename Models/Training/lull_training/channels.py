@@ -59,6 +59,11 @@ def gate(random: Random, signal: Signal, shut: float, thresholds_db: tuple[float
     return np.where(opening > max(shut, 1e-4), opening, np.float32(shut))
 
 
+def silenced_pauses(random: Random, voice: Signal) -> Signal:
+    """The gain with which a call or an editor leaves nothing between the words."""
+    return gate(random, voice, 0, thresholds_db=(28, 45))
+
+
 def over_radio(random: Random, voice: Signal, band: Signal) -> Signal:
     """Overloads the transmitter. The receiver's own `band` is still to come."""
     sent = shaped(voice, band)

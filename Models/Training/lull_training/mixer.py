@@ -25,7 +25,7 @@ from .effects import (
     warped,
     whisper,
 )
-from .pauses import with_pause
+from .pauses import opens_on_held_note, taking_turns, with_pause
 from .rooms import room, without_room
 
 MIXTURE_RMS = 0.05
@@ -169,9 +169,13 @@ class Mixer:
         """[2, length]: with its room, and without. It is silent for about the first `wait` samples."""
         random = self._random
         voice = self._talker(length)
-        if self._chance(0.3):  # or the network would take whatever is unlike the first voice for noise
-            turn = np.clip((np.arange(length, dtype=np.float32) - int(random.integers(length))) / (0.03 * RATE), 0, 1)
-            voice += turn * (self._talker(length) * gain(random.normal(0, 4)) - voice)
+        # A steady tone that is there from a recording's first moment is far more often a motor.
+        if opens_on_held_note(voice) and self._chance(0.8):
+            place = int(random.uniform(0.03, 0.3) * length)
+            voice = taking_turns(self._talker(length) * self._chance(0.6), np.roll(voice, place), place)
+        elif self._chance(0.3):  # or the network would take whatever is unlike the first voice for noise
+            other = self._talker(length) * gain(random.normal(0, 4))
+            voice = taking_turns(voice, other, int(random.integers(length)))
         if self._chance(0.03):
             voice = whisper(random, voice)
         if self._chance(0.2):
@@ -191,7 +195,6 @@ class Mixer:
         random = self._random
         has_voice, in_room = not self._chance(self._voiceless_share), self._chance(0.33)
         response = room(random, self._rooms) if in_room else None
-        # Examples often open in the middle of a held note, so they must open on a lone motor more often still.
         has_motor = self._chance(0.1)
         wait = int(random.uniform(0.4, 0.9) * length) if has_motor and self._chance(0.5) else 0
         voices = self._voice(length, response, wait) if has_voice else np.zeros((2, length), np.float32)
@@ -218,8 +221,8 @@ class Mixer:
             example *= (channels.overload if self._chance(0.5) else channels.limiter)(random, example[0])
         if self._chance(0.03):
             example *= channels.gate(random, example[0], gain(-random.uniform(15, 70)))
-        elif voices.any() and self._chance(0.07):  # a call or an editor has made the pauses silent
-            example *= channels.gate(random, voices[1], 0, thresholds_db=(28, 45))
+        elif voices.any() and self._chance(0.11):
+            example *= channels.silenced_pauses(random, voices[1])
         emphasis = np.ones(length, np.float32)
         if self._chance(0.14):  # a fader, or an edit between two takes
             example *= (fader := step(random, length, 36))

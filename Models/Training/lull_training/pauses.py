@@ -1,11 +1,23 @@
-"""Long pauses, which recordings of read speech lack."""
+"""Where a voice starts and stops. Read speech lacks long pauses, and a random cut opens in the middle of a sound."""
 
 import numpy as np
 
-from .audio import RATE, Signal
+from .audio import RATE, Signal, gain
 from .effects import Random
 
 SEARCH_SECONDS, FRAME_SECONDS, FRAMES_IN_GAP = 0.3, 0.01, 3
+HELD_SECONDS, HELD_FRAMES, HELD_RANGE_DB = 0.8, 16, 7
+
+
+def opens_on_held_note(voice: Signal) -> bool:
+    """Syllables rise and fall much further than a note does."""
+    energies = [np.square(frame).sum() for frame in np.array_split(voice[: int(HELD_SECONDS * RATE)], HELD_FRAMES)]
+    return bool(max(energies) < min(energies) * gain(HELD_RANGE_DB) ** 2)
+
+
+def taking_turns(first: Signal, second: Signal, place: int) -> Signal:
+    turn = np.clip((np.arange(len(first), dtype=np.float32) - place) / (0.03 * RATE), 0, 1)
+    return np.asarray(first + turn * (second - first))
 
 
 def nearest_gap(voice: Signal, place: int, rate: int = RATE) -> int:

@@ -36,7 +36,7 @@ class UpperMixer(Mixer):
         if self._chance(0.04):
             example *= channels.overload(random, example[0])
         if voices.any() and self._chance(0.05):
-            example *= channels.gate(random, voices[1], 0, thresholds_db=(28, 45))
+            example *= channels.silenced_pauses(random, voices[1])
         if self._chance(0.06):
             example *= step(random, length, 24)
         example *= MIXTURE_RMS / (rms(example[0]) + 1e-9)
