@@ -26,6 +26,7 @@ def test_word_errors_are_counted_over_the_passages_that_hold_words(monkeypatch):
     wrong = errors.count(["one too three five six", "hiss", "seven eight nine"])
     assert wrong == pytest.approx([2, 1])
     assert errors.percent(wrong).mean == pytest.approx(100 * 3 / 8)
+    assert errors.count(["one two three four five six", "", "seven " * 50]) == pytest.approx([0, 2])
 
 
 def test_passages_hold_every_sample_in_order_and_fit_whisper():

@@ -69,19 +69,21 @@ class WordErrors:
     """The words that Whisper hears otherwise than in the clean recordings."""
 
     def __init__(self, clean: Sequence[Signal]) -> None:
+        import torch
         from transformers import AutoModelForSpeechSeq2Seq, AutoProcessor
 
+        torch.set_float32_matmul_precision("medium")  # nearly twice as fast on a CPU with BF16
         self._processor = AutoProcessor.from_pretrained(WHISPER)  # type: ignore[no-untyped-call,unused-ignore]
         self._model = AutoModelForSpeechSeq2Seq.from_pretrained(WHISPER)
         self._references = self._transcribe(clean)
         self.words = [len(reference.split()) for reference in self._references if reference]
 
     def count(self, results: Sequence[Signal]) -> NDArray[np.float64]:
-        """The wrong words of each passage."""
+        """The wrong words of each passage. Whisper can repeat a phrase without end, so at most all are wrong."""
         import jiwer
 
         pairs = [pair for pair in zip(self._references, self._transcribe(results), strict=True) if pair[0]]
-        return np.array([jiwer.wer(*pair) * words for pair, words in zip(pairs, self.words, strict=True)])
+        return np.array([min(jiwer.wer(*pair), 1) for pair in pairs]) * self.words
 
     def percent(self, counts: NDArray[np.float64]) -> Estimate:
         return estimate(list(100 * counts), self.words)
@@ -97,12 +99,6 @@ class WordErrors:
 
 
 def _passages(clips: Sequence[Signal]) -> Iterator[Signal]:
-    """Whisper takes as long over a short clip as over half a minute, so short clips are joined."""
+    """Long clips are split. Short ones are not joined, since Whisper then skips some of them whole."""
     longest = WHISPER_SECONDS * RATE
-    passage = np.zeros(0, np.float32)
-    for piece in (clip[start : start + longest] for clip in clips for start in range(0, len(clip), longest)):
-        if len(passage) + len(piece) > longest:
-            yield passage
-            passage = passage[:0]
-        passage = np.concatenate([passage, piece])
-    yield passage
+    return (clip[start : start + longest] for clip in clips for start in range(0, len(clip), longest))
