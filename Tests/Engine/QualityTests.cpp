@@ -193,7 +193,7 @@ std::vector<double> onsetLossesDb(const std::shared_ptr<const Model>& model) {
 
 TEST_CASE("the t, p or s that opens a word is dipped no further than it was when each model was trained") {
     const auto [name, worst, nextWorst] = GENERATE(table<std::string, double, double>(
-        {{"offline", 4.5, 2.5}, {"lookahead", 3, 2.5}, {"studio", 8.5, 6}, {"live", 15, 6}, {"aid-8", 12, 11}}));
+        {{"offline", 2, 2}, {"lookahead", 2, 2}, {"studio", 8.5, 6}, {"live", 13.5, 6}, {"aid-8", 12, 11}}));
     const std::vector losses = onsetLossesDb(builtInModel(name));
     CAPTURE(name, losses);
     CHECK(losses[0] < worst);
