@@ -84,9 +84,11 @@ def test_the_decoded_file_is_under_its_peak(run, here, extension, kilobits):
     (line,) = records(run("a.wav", "--loudness", "-13", "--bitrate", kilobits, "--format", extension, "--json"))
     loudness, peak = scenes.measure_r128(line["output"])
     assert peak <= -1
-    # At low bit rates, the Opus decoder of ffmpeg gives other samples than libopus does.
-    assert line["delivered"]["true_peak_db"] == pytest.approx(peak, abs=1.5 if extension == "opus" else 0.2)
-    assert line["delivered"]["loudness_lufs"] == pytest.approx(loudness, abs=0.6 if extension == "opus" else 0.2)
+    if extension == "opus":  # Lull measures with libopus, whose peaks at low bit rates are not ffmpeg's own decoder's
+        loudness, peak = scenes.measure_r128(line["output"], "-c:a", "libopus")
+        assert peak <= -1
+    assert line["delivered"]["true_peak_db"] == pytest.approx(peak, abs=0.2)
+    assert line["delivered"]["loudness_lufs"] == pytest.approx(loudness, abs=0.2)
     assert line["delivered"]["bitrate"] == pytest.approx(kilobits, rel=0.35)
 
 

@@ -150,10 +150,10 @@ def measure_acx(path):
     return {"rms": rms, "peak": measure_r128(path)[1], "floor": floor, "head": head, "tail": tail}
 
 
-def measure_r128(path):
+def measure_r128(path, *decoding):
     """Integrated loudness and true peak, by ffmpeg."""
     graph = "ebur128=peak=true:metadata=1,ametadata=print:file=-"
-    command = ["ffmpeg", "-v", "error", "-i", path, "-map", "0:a:0", "-af", graph, "-f", "null", "-"]
+    command = ["ffmpeg", "-v", "error", *decoding, "-i", path, "-map", "0:a:0", "-af", graph, "-f", "null", "-"]
     report = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     peak = max(map(float, re.findall(r"true_peaks_ch\d+=(\S+)", report)))
     return float(re.findall(r"r128\.I=(\S+)", report)[-1]), 20 * np.log10(peak + 1e-10)
