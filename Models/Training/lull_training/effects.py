@@ -63,10 +63,15 @@ def envelope(signal: Signal, seconds: float) -> Signal:
     return np.asarray(uniform_filter1d(np.abs(signal), int(seconds * RATE)))
 
 
+def ramp(length: int, start: int, samples: float) -> Signal:
+    """0 until `start`, and 1 from `samples` later."""
+    return np.clip((np.arange(length, dtype=np.float32) - start) / samples, 0, 1)
+
+
 def step(random: Random, length: int, largest_db: float) -> Signal:
     """A gain that jumps once, up or down."""
-    ramp = np.clip((np.arange(length, dtype=np.float32) - int(random.integers(length))) / 32, 0, 1)
-    return np.asarray(1 - (1 - gain(-random.uniform(6, largest_db))) * (ramp if random.random() < 0.5 else 1 - ramp))
+    after = ramp(length, int(random.integers(length)), 32)
+    return np.asarray(1 - (1 - gain(-random.uniform(6, largest_db))) * (after if random.random() < 0.5 else 1 - after))
 
 
 def wander(random: Random, length: int, hertz: float, spread_db: float) -> Signal:

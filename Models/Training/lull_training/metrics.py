@@ -83,7 +83,7 @@ class WordErrors:
         import jiwer
 
         pairs = [pair for pair in zip(self._references, self._transcribe(results), strict=True) if pair[0]]
-        return np.asarray(np.array([min(jiwer.wer(*pair), 1) for pair in pairs]) * self.words)
+        return np.array([min(jiwer.wer(*pair), 1) * words for pair, words in zip(pairs, self.words, strict=True)])
 
     def percent(self, counts: NDArray[np.float64]) -> Estimate:
         return estimate(list(100 * counts), self.words)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .audio import RATE, Signal, gain
-from .effects import Random
+from .effects import Random, ramp
 
 SEARCH_SECONDS, FRAME_SECONDS, FRAMES_IN_GAP = 0.3, 0.01, 3
 HELD_SECONDS, HELD_FRAMES, HELD_RANGE_DB = 0.8, 16, 7
@@ -16,8 +16,7 @@ def opens_on_held_note(voice: Signal) -> bool:
 
 
 def taking_turns(first: Signal, second: Signal, place: int) -> Signal:
-    turn = np.clip((np.arange(len(first), dtype=np.float32) - place) / (0.03 * RATE), 0, 1)
-    return np.asarray(first + turn * (second - first))
+    return np.asarray(first + ramp(len(first), place, 0.03 * RATE) * (second - first))
 
 
 def nearest_gap(voice: Signal, place: int, rate: int = RATE) -> int:
