@@ -136,6 +136,8 @@ class Mixer:
         if has_voice and self._chance(0.06):
             clicks = (noises.crackle if self._chance(0.6) else noises.clatter)(random, length)
             return np.asarray(clicks * (log_uniform(random, 1, 25) / (np.abs(clicks).max() + 1e-9)))
+        if self._chance(0.03):  # or whatever breaks a silence is taken for a word
+            return with_rms(noises.shatter(random, length), gain(-random.uniform(0, 20)))
         return 0.0
 
     def _noise_at_level(self, length: int, has_voice: bool, has_motor: bool) -> Signal:
