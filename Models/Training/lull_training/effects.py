@@ -65,7 +65,7 @@ def envelope(signal: Signal, seconds: float) -> Signal:
 
 def ramp(length: int, start: int, samples: float) -> Signal:
     """0 until `start`, and 1 from `samples` later."""
-    return np.clip((np.arange(length, dtype=np.float32) - start) / samples, 0, 1)
+    return np.asarray(np.clip((np.arange(length, dtype=np.float32) - start) / samples, 0, 1))
 
 
 def step(random: Random, length: int, largest_db: float) -> Signal:
