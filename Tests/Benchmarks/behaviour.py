@@ -16,9 +16,11 @@ from scipy.signal import fftconvolve
 
 VOICE_RMS = 0.05
 TALK, PAUSE = 3 * RATE, 3 * RATE
-CLIPS_OF_A_KIND = 3
+# The first half second of a pause is left out, since the voice's own tail is in it.
+MEASURED = slice(TALK + RATE // 2, TALK + PAUSE - RATE // 10)
+CLIPS_OF_A_KIND, TALKERS = 3, 8
 LEAST_CLEANED_KINDS = 8
-NAMED_KINDS = ("keyboard_typing", "mouse_click", "crackling_fire", "dog", "door_knock", "door_wood_creaks")
+SUDDEN_KINDS = ("keyboard_typing", "mouse_click", "crackling_fire", "dog", "door_wood_creaks", "glass_breaking")
 
 
 def fall_db(before, after):
@@ -40,24 +42,36 @@ def read_noises(folder):
     return [(kind, np.trim_zeros(read_mono(path))) for kind, path in chosen]
 
 
+def around_a_pause(talk, noise):
+    voice = np.concatenate([talk, np.zeros(PAUSE), talk])
+    return voice + with_rms(np.resize(noise, len(voice)), VOICE_RMS * gain(-10))
+
+
+def falls_in_pause(clips, options):
+    results = render(clips, *options)
+    return np.array([fall_db(a[MEASURED], b[MEASURED]) for a, b in zip(clips, results, strict=True)])
+
+
 def pauses(talks, noises, options):
-    """The first half second of a pause is left out, since the voice's own tail is in it."""
-    measured = slice(TALK + RATE // 2, TALK + PAUSE - RATE // 10)
-    clips = []
-    for (_, noise), talk in zip(noises, cycle(talks)):
-        voice = np.concatenate([talk, np.zeros(PAUSE), talk])
-        clips.append(voice + with_rms(np.resize(noise, len(voice)), VOICE_RMS * gain(-10)))
+    clips = [around_a_pause(talk, noise) for (_, noise), talk in zip(noises, cycle(talks))]
     kinds = np.array([kind for kind, _ in noises])
-    steady = np.array([is_steady(clip[measured]) for clip in clips])
-    groups = {"all": np.full(len(clips), True), "steady": steady} | {kind: kinds == kind for kind in NAMED_KINDS}
+    groups = {"all": np.full(len(clips), True), "steady": np.array([is_steady(clip[MEASURED]) for clip in clips])}
     for more in ([], ["--reduction", "60"]):
-        results = render(clips, *options, *more)
-        falls = np.array([fall_db(a[measured], b[measured]) for a, b in zip(clips, results, strict=True)])
+        falls = falls_in_pause(clips, [*options, *more])
         cells = [f"{name} ({rows.sum()}) {np.median(falls[rows]):.1f}" for name, rows in groups.items() if rows.any()]
         print(" ".join(["median fall in a pause", *more]) + ", dB:", ", ".join(cells))
         if not more:
             least = sorted((np.median(falls[kinds == kind]), kind) for kind in set(kinds))[:LEAST_CLEANED_KINDS]
             print("kinds that fall least, dB:", ", ".join(f"{kind} {fall:.1f}" for fall, kind in least))
+
+
+def sudden_noises(talks, noises, options):
+    """One clip can fall by 10 dB beside one talker and by 30 beside the next, so each is heard with several."""
+    talkers = talks[:: max(1, len(talks) // TALKERS)][:TALKERS]
+    for name in SUDDEN_KINDS:
+        if clips := [around_a_pause(talk, noise) for kind, noise in noises if kind == name for talk in talkers]:
+            falls = falls_in_pause(clips, options)
+            print(f"{name} in {len(clips)} pauses falls, dB: median {np.median(falls):.1f}, least {falls.min():.1f}")
 
 
 def long_noise(talks, noises, options):
@@ -119,6 +133,7 @@ def main():
         print(f"\n{model}")
         options = ["--model", model]
         pauses(talks, noises, options)
+        sudden_noises(talks, noises, options)
         long_noise(talks, noises, options)
         singing(songs, options)
         if model != "aid-8":
