@@ -172,7 +172,7 @@ class Mixer:
         random = self._random
         voice = self._talker(length)
         # A steady tone that is there from a recording's first moment is far more often a motor.
-        if opens_on_held_note(voice) and self._chance(0.8):
+        if opens_on_held_note(voice) and self._chance(0.96):
             place = int(random.uniform(0.03, 0.3) * length)
             voice = taking_turns(self._talker(length) * self._chance(0.6), np.roll(voice, place), place)
         elif self._chance(0.3):  # or the network would take whatever is unlike the first voice for noise
@@ -197,7 +197,7 @@ class Mixer:
         random = self._random
         has_voice, in_room = not self._chance(self._voiceless_share), self._chance(0.33)
         response = room(random, self._rooms) if in_room else None
-        has_motor = self._chance(0.1)
+        has_motor = self._chance(0.14)
         wait = int(random.uniform(0.4, 0.9) * length) if has_motor and self._chance(0.5) else 0
         voices = self._voice(length, response, wait) if has_voice else np.zeros((2, length), np.float32)
         noise = self._noise_at_level(length, has_voice, has_motor)
