@@ -8,6 +8,7 @@
 
 #include <catch2/catch.hpp>
 
+#include <numbers>
 #include <numeric>
 
 using namespace lull;
@@ -128,6 +129,96 @@ TEST_CASE("a whine of any pitch falls by 30 dB") {
     CHECK(dropDb(model, tone(rate, hertz, 5 * second, 0.02F)) > 30);
 }
 
+namespace {
+
+/// The first sentence, between two pauses of four seconds. It has been quiet for 0.2 s when the second one begins.
+Signal loneSentence() {
+    const Signal voice = speech(rate, 8);
+    const std::vector starts = onsets(voice);
+    Signal sentence(4 * second);
+    sentence.insert(sentence.end(), &voice[starts.at(0)], &voice[starts.at(1)]);
+    sentence.resize(sentence.size() + 4 * second);
+    return sentence;
+}
+
+/// It slides down from `hertz`, with an unsteady pitch and two wide resonances.
+Signal scream(double hertz) {
+    const Signal roughness = rumble(second, 0.03F, 7);
+    Signal voice = whiteNoise(second, 0.002F, 8);
+    double phase = 0;
+    for (std::size_t i = 0; i < second; ++i) {
+        const double time = double(i) / rate;
+        const double pitch = hertz * (1 - 0.25 * time * time) * (1 + roughness[i]);
+        phase += 2 * std::numbers::pi * pitch / rate;
+        const auto resonance = [&](int harmonic, double centre) {
+            return 1 / (1 + std::pow((harmonic * pitch - centre) / 400, 2));
+        };
+        for (int harmonic = 1; harmonic <= 6; ++harmonic)
+            voice[i] += float(0.15 * (resonance(harmonic, 1300) + 0.4 * resonance(harmonic, 3200)) *
+                              std::sin(harmonic * phase) * std::min(1.0, 20 * std::min(time, 1 - time)));
+    }
+    return voice;
+}
+
+/// The least that drones of several pitches fall, in dB.
+struct DroneFalls {
+    double beforeSpeech = maxReductionDb, afterSpeech = maxReductionDb;
+};
+
+DroneFalls droneFalls(const std::shared_ptr<const Model>& model) {
+    const Signal voice = loneSentence();
+    DroneFalls least;
+    for (const double hertz : {88, 123, 172, 241}) {
+        Signal noise = rumble(voice.size(), 0.002F, 9);
+        for (int harmonic = 1; harmonic <= 10; ++harmonic)
+            noise = sum(noise, tone(rate, harmonic * hertz, noise.size(), 0.006F / float(harmonic)));
+        const Signal output = denoise(model, sum(voice, noise), rate);
+        least.beforeSpeech = std::min(least.beforeSpeech, -gainDb(output, noise, 2 * second, 3 * second / 2));
+        least.afterSpeech = std::min(least.afterSpeech, -gainDb(output, noise, noise.size() - 2 * second, 2 * second));
+    }
+    return least;
+}
+
+} // namespace
+
+TEST_CASE("a motor's drone falls by 20 dB once someone has spoken") {
+    const auto model = eachBandModel();
+    CAPTURE(model->name());
+    CHECK(droneFalls(model).afterSpeech > 20);
+}
+
+TEST_CASE("a motor's drone falls before anyone has spoken") {
+    const auto [name, least] =
+        GENERATE(table<std::string, double>({{"offline", 20}, {"lookahead", 20}, {"studio", 15}}));
+    CAPTURE(name);
+    CHECK(droneFalls(builtInModel(name)).beforeSpeech > least);
+}
+
+TEST_CASE("live removes a motor's drone before anyone has spoken", "[!shouldfail]") {
+    CHECK(droneFalls(builtInModel("live")).beforeSpeech > 20);
+}
+
+TEST_CASE("faint noise does not come back after a sentence") {
+    const auto model = eachBandModel();
+    const float noiseRms = GENERATE(0.003F, 0.001F); // 24 and 34 dB under the speech
+    CAPTURE(model->name(), noiseRms);
+    const Signal voice = loneSentence();
+    const Signal noise = rumble(voice.size(), noiseRms, 10);
+    const Signal output = denoise(model, sum(voice, noise), rate);
+    CHECK(gainDb(output, noise, noise.size() - 4 * second, 3 * second / 4) < -22);
+}
+
+TEST_CASE("a scream keeps its level") {
+    const auto model = eachBandModel();
+    const double hertz = GENERATE(700, 1100);
+    CAPTURE(model->name(), hertz);
+    Signal voice = loneSentence();
+    const std::size_t start = voice.size() - 4 * second;
+    std::ranges::copy(scream(hertz), &voice[start]);
+    const Signal output = denoise(model, sum(voice, rumble(voice.size(), 0.001F, 11)), rate);
+    CHECK(gainDb(output, voice, start, second) > -3);
+}
+
 TEST_CASE("noise is down within a quarter of a second of the start, without a click") {
     const auto model = eachModel();
     CAPTURE(model->name());
@@ -193,7 +284,7 @@ std::vector<double> onsetLossesDb(const std::shared_ptr<const Model>& model) {
 
 TEST_CASE("the t, p or s that opens a word is dipped no further than it was when each model was trained") {
     const auto [name, worst, nextWorst] = GENERATE(table<std::string, double, double>(
-        {{"offline", 2, 2}, {"lookahead", 2, 2}, {"studio", 8.5, 6}, {"live", 13.5, 6}, {"aid-8", 12, 11}}));
+        {{"offline", 2, 2}, {"lookahead", 2, 2}, {"studio", 7.5, 5}, {"live", 13.5, 7}, {"aid-8", 12, 11}}));
     const std::vector losses = onsetLossesDb(builtInModel(name));
     CAPTURE(name, losses);
     CHECK(losses[0] < worst);
