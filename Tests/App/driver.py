@@ -109,9 +109,11 @@ class App:
 
 
 @contextmanager
-def start(build, environment, *arguments):
+def start(build, environment, *files):
     # With no zenity or kdialog to be found, the app uses its own file dialogs, which are the same everywhere.
-    with running([build / "bin/lull-app", *arguments], environment | {"PATH": environment["HOME"]}) as process:
+    with running([build / "bin/lull-app", *files], environment | {"PATH": environment["HOME"]}) as process:
         app = App(process, environment)
         app.window()
+        if files:  # They open in the background, and until one names the window, most buttons ignore a click.
+            app.window(r".+\..+ - Lull")
         yield app

@@ -16,6 +16,7 @@ from Tests.Support import audio
 def test_live(root, build, screen):
     choose_the_rig(screen)
     with jack_rig.rig(screen) as rig, driver.start(build, screen) as app:
+        app.window("Lull")
         app.click(driver.MONITOR)
         speech = np.tile(audio.read(root / "Resources/sample.wav")[0], 4)
         rig.to_play = list(np.resize(speech, (len(speech) // jack_rig.BLOCK, jack_rig.BLOCK)))
@@ -28,7 +29,6 @@ def test_files(root, build, screen):
     with tempfile.TemporaryDirectory(prefix="interview-") as folder:
         path = audio.write(Path(folder) / "take.wav", audio.read(root / "Resources/sample.wav")[0])
         with jack_rig.server(screen), driver.start(build, screen, path) as app:
-            app.window("take.wav - Lull")
             time.sleep(4)
             app.photograph(root / "docs/images/app-files.png")
             app.quit()

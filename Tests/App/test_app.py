@@ -163,7 +163,6 @@ def test_repairs_with_the_command_lines_samples(build, lull, screen, tmp_path):
     take = audio.write(tmp_path / "take.wav", damage.clipped(audio.noisy_speech(2), 0.03))
     remember(screen)
     with driver.start(build, screen, take) as app:
-        app.window("take.wav - Lull")
         app.click(driver.REPAIR)
         app.click(driver.CLICKS)
         steps = {"clipping": True, "plosives": True, "clicks": False}
@@ -192,7 +191,6 @@ def test_cancel_leaves_nothing(build, screen, tmp_path):
                     files.append(str(descriptor.readlink()))
             return any(file.startswith(str(folder)) and "long.wav" not in file for file in files)
 
-        app.window("long.wav - Lull")
         app.press("ctrl+e")
         app.save_as("out.wav")
         wait_for(is_writing, "the export")
@@ -205,7 +203,6 @@ def test_noise_only_starts_off_and_is_exported_under_its_own_name(build, screen,
     remember(screen, controls={"parameters": {"noise_only": True}}, export_format="flac")
     take = audio.write(tmp_path / "take.wav", audio.noisy_speech(1))
     with driver.start(build, screen, take) as app:
-        app.window("take.wav - Lull")
         app.export_all_to(tmp_path)
         wait_for((tmp_path / "take-clean.flac").exists, "the voice")
         app.click(driver.NOISE_ONLY)
