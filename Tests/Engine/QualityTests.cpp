@@ -131,13 +131,15 @@ TEST_CASE("a whine of any pitch falls by 30 dB") {
 
 namespace {
 
-/// The first sentence, between two pauses of four seconds. It has been quiet for 0.2 s when the second one begins.
+constexpr std::size_t longPause = 4 * second;
+
+/// The first sentence, between two long pauses. It has been quiet for 0.2 s when the second one begins.
 Signal loneSentence() {
     const Signal voice = speech(rate, 8);
     const std::vector starts = onsets(voice);
-    Signal sentence(4 * second);
+    Signal sentence(longPause);
     sentence.insert(sentence.end(), &voice[starts.at(0)], &voice[starts.at(1)]);
-    sentence.resize(sentence.size() + 4 * second);
+    sentence.resize(sentence.size() + longPause);
     return sentence;
 }
 
@@ -181,17 +183,17 @@ DroneFalls droneFalls(const std::shared_ptr<const Model>& model) {
 
 } // namespace
 
-TEST_CASE("a motor's drone falls by 20 dB once someone has spoken") {
-    const auto model = eachBandModel();
-    CAPTURE(model->name());
-    CHECK(droneFalls(model).afterSpeech > 20);
-}
-
-TEST_CASE("a motor's drone falls before anyone has spoken") {
-    const auto [name, least] =
+TEST_CASE("a motor's drone falls before anyone has spoken, and by 20 dB afterwards") {
+    const auto [name, leastBefore] =
         GENERATE(table<std::string, double>({{"offline", 20}, {"lookahead", 20}, {"studio", 15}}));
     CAPTURE(name);
-    CHECK(droneFalls(builtInModel(name)).beforeSpeech > least);
+    const DroneFalls falls = droneFalls(builtInModel(name));
+    CHECK(falls.beforeSpeech > leastBefore);
+    CHECK(falls.afterSpeech > 20);
+}
+
+TEST_CASE("live removes a motor's drone once someone has spoken") {
+    CHECK(droneFalls(builtInModel("live")).afterSpeech > 20);
 }
 
 TEST_CASE("live removes a motor's drone before anyone has spoken", "[!shouldfail]") {
@@ -205,7 +207,7 @@ TEST_CASE("faint noise does not come back after a sentence") {
     const Signal voice = loneSentence();
     const Signal noise = rumble(voice.size(), noiseRms, 10);
     const Signal output = denoise(model, sum(voice, noise), rate);
-    CHECK(gainDb(output, noise, noise.size() - 4 * second, 3 * second / 4) < -22);
+    CHECK(gainDb(output, noise, noise.size() - longPause, 3 * second / 4) < -22);
 }
 
 TEST_CASE("a scream keeps its level") {
@@ -213,7 +215,7 @@ TEST_CASE("a scream keeps its level") {
     const double hertz = GENERATE(700, 1100);
     CAPTURE(model->name(), hertz);
     Signal voice = loneSentence();
-    const std::size_t start = voice.size() - 4 * second;
+    const std::size_t start = voice.size() - longPause;
     std::ranges::copy(scream(hertz), &voice[start]);
     const Signal output = denoise(model, sum(voice, rumble(voice.size(), 0.001F, 11)), rate);
     CHECK(gainDb(output, voice, start, second) > -3);
