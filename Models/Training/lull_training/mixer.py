@@ -60,7 +60,7 @@ class Mixer:
         self._speech, self._noise, self._rooms, self._random = speech, noise, rooms, random
         self._voiceless_share = voiceless_share
         kinds: dict[Callable[[Random, int], Signal], float] = {
-            self._recorded: 0.63,
+            self._recorded: 0.62,
             self._babble: 0.11,
             noises.steady: 0.08,
             noises.tones: 0.04,
@@ -69,6 +69,7 @@ class Mixer:
             noises.crackle: 0.02,
             noises.chimes: 0.015,
             noises.shatter: 0.015,
+            noises.creak: 0.01,
             noises.gusts: 0.03,
         }
         self._noise_kinds, self._noise_shares = list(kinds), list(kinds.values())
@@ -136,8 +137,9 @@ class Mixer:
         if has_voice and self._chance(0.06):
             clicks = (noises.crackle if self._chance(0.6) else noises.clatter)(random, length)
             return np.asarray(clicks * (log_uniform(random, 1, 25) / (np.abs(clicks).max() + 1e-9)))
-        if self._chance(0.03):  # or whatever breaks a silence is taken for a word
-            return with_rms(noises.shatter(random, length), gain(-random.uniform(0, 20)))
+        if self._chance(0.06):  # or whatever breaks a silence is taken for a word
+            sudden = noises.shatter if self._chance(0.5) else noises.creak
+            return with_rms(sudden(random, length), gain(-random.uniform(0, 20)))
         return 0.0
 
     def _noise_at_level(self, length: int, has_voice: bool, has_motor: bool) -> Signal:

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
+from scipy.signal import resample
 
 from .audio import RATE, Signal, gain, with_rms
-from .effects import Random, colour, frequencies, log_uniform, low_pass, shaped, wander
+from .effects import Random, colour, frequencies, log_uniform, low_pass, ramp, shaped, wander
 
 
 def _white(random: Random, length: int) -> Signal:
@@ -115,6 +116,22 @@ def crackle(random: Random, length: int) -> Signal:
         signal[places % length] += log_uniform(random, 0.05, 1) * random.laplace(size=count)
     ring = _white(random, 400) * np.exp(-np.arange(400, dtype=np.float32) / log_uniform(random, 0.5, 60))
     return shaped(signal, colour(random, length, 5, random.uniform(-3, 3)) * fft.rfft(ring, length))
+
+
+def creak(random: Random, length: int) -> Signal:
+    """A hinge that sticks and slips, at a rate that lurches. Unlike a mouth, the door keeps its resonances."""
+    speed = wander(random, length, log_uniform(random, 0.7, 5), random.uniform(1, 4))
+    speed *= wander(random, length, random.uniform(8, 25), random.uniform(0.1, 0.7))
+    turns = np.cumsum(speed, dtype=float) * (log_uniform(random, 15, 1300) / RATE)
+    slips = np.interp(np.arange(1, turns[-1]), turns, np.arange(length))
+    # They are placed between samples, or the network could know a high creak by its aliases.
+    signal = resample(np.bincount((4 * slips).astype(int), minlength=4 * length).astype(np.float32), length)
+    start = int(random.integers(length * 3 // 4))
+    end = start + int(log_uniform(random, 0.3, 3) * RATE)
+    push = (ramp(length, start, RATE / 30) - ramp(length, end, RATE / 30)) * wander(random, length, 5, 4)
+    door = _white(random, 2000) * np.exp(-np.arange(2000, dtype=np.float32) / log_uniform(random, 15, 500))
+    response = colour(random, length, 6, random.uniform(-4, 2), detail=2) * fft.rfft(door, length)
+    return shaped(signal * push, response * (1 - low_pass(length, 120, 200)))
 
 
 def chimes(random: Random, length: int) -> Signal:
