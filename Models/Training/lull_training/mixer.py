@@ -60,7 +60,7 @@ class Mixer:
         self._speech, self._noise, self._rooms, self._random = speech, noise, rooms, random
         self._voiceless_share = voiceless_share
         kinds: dict[Callable[[Random, int], Signal], float] = {
-            self._recorded: 0.62,
+            self._recorded: 0.61,
             self._babble: 0.11,
             noises.steady: 0.08,
             noises.tones: 0.04,
@@ -68,7 +68,7 @@ class Mixer:
             noises.clatter: 0.03,
             noises.crackle: 0.02,
             noises.chimes: 0.015,
-            noises.shatter: 0.015,
+            noises.shatter: 0.025,
             noises.creak: 0.01,
             noises.gusts: 0.03,
         }
@@ -137,8 +137,8 @@ class Mixer:
         if has_voice and self._chance(0.06):
             clicks = (noises.crackle if self._chance(0.6) else noises.clatter)(random, length)
             return np.asarray(clicks * (log_uniform(random, 1, 25) / (np.abs(clicks).max() + 1e-9)))
-        if self._chance(0.06):  # or whatever breaks a silence is taken for a word
-            sudden = noises.shatter if self._chance(0.5) else noises.creak
+        if self._chance(0.08):  # or whatever breaks a silence is taken for a word
+            sudden = noises.shatter if self._chance(0.65) else noises.creak
             return with_rms(sudden(random, length), gain(-random.uniform(0, 20)))
         return 0.0
 

@@ -104,7 +104,7 @@ def shatter(random: Random, length: int) -> Signal:
                 shard = np.sin(np.float32(2 * np.pi * log_uniform(random, 1200, 7800)) * seconds)
                 shard *= log_uniform(random, 0.1, 1.5) * np.exp(-seconds / log_uniform(random, 0.004, 0.08))
                 signal[place : place + len(seconds)] += shard[: length - place]
-    return shaped(signal, colour(random, length, 3, random.uniform(0, 3)))
+    return shaped(signal, colour(random, length, 4, random.uniform(-2, 3)))
 
 
 def crackle(random: Random, length: int) -> Signal:
