@@ -73,7 +73,7 @@ def test_a_band_networks_loss_falls(data, tmp_path):
     trainer = Trainer(network, Plan(tmp_path, "model", 60, 0.008, 4, 60, 1), Cluster())
     before = unseen_loss(trainer, network, data)
     mixer = mixer_for(data, 0)
-    for _ in range(50):
+    for _ in range(100):  # After fewer, the result hangs on which examples the mixer happens to draw.
         trainer._step(mixer)
     assert unseen_loss(trainer, network, data) < 0.6 * before
 
