@@ -286,7 +286,7 @@ std::vector<double> onsetLossesDb(const std::shared_ptr<const Model>& model) {
 
 TEST_CASE("the t, p or s that opens a word is dipped no further than it was when each model was trained") {
     const auto [name, worst, nextWorst] = GENERATE(table<std::string, double, double>(
-        {{"offline", 2, 2}, {"lookahead", 2, 2}, {"studio", 7.5, 5}, {"live", 13.5, 7}, {"aid-8", 12, 11}}));
+        {{"offline", 2, 2}, {"lookahead", 2, 2}, {"studio", 7.5, 5}, {"live", 12.5, 6.5}, {"aid-8", 12, 11}}));
     const std::vector losses = onsetLossesDb(builtInModel(name));
     CAPTURE(name, losses);
     CHECK(losses[0] < worst);
