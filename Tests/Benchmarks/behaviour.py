@@ -1,4 +1,4 @@
-"""Measures what a model does to pauses, rooms and singing, for docs/scores.md. Give it held-out recordings.
+"""Measures what a model does to pauses, first words, rooms and singing in held-out recordings, for docs/scores.md.
 
 Usage: PYTHONPATH=Models/Training python Tests/Benchmarks/behaviour.py --help
 """
@@ -18,6 +18,7 @@ VOICE_RMS = 0.05
 TALK, PAUSE = 3 * RATE, 3 * RATE
 # The first half second of a pause is left out, since the voice's own tail is in it.
 MEASURED = slice(TALK + RATE // 2, TALK + PAUSE - RATE // 10)
+WAIT, WORD, OPENING = 10 * RATE, RATE // 2, slice(RATE // 20)
 CLIPS_OF_A_KIND, TALKERS = 3, 8
 LEAST_CLEANED_KINDS = 8
 SUDDEN_KINDS = ("keyboard_typing", "mouse_click", "crackling_fire", "dog", "door_wood_creaks", "glass_breaking")
@@ -72,6 +73,36 @@ def sudden_noises(talks, noises, options):
         if clips := [around_a_pause(talk, noise) for kind, noise in noises if kind == name for talk in talkers]:
             falls = falls_in_pause(clips, options)
             print(f"{name} in {len(clips)} pauses falls, dB: median {np.median(falls):.1f}, least {falls.min():.1f}")
+
+
+def opens_on_consonant(word):
+    """A hiss or a burst changes faster than a vowel does. A smack of the lips has no vowel after it."""
+    opening, after = word[OPENING], word[OPENING.stop : 3 * OPENING.stop]
+    is_clear = rms(opening) > VOICE_RMS * gain(-15) and rms(after) > VOICE_RMS * gain(-6)
+    return is_clear and rms(np.diff(opening)) > rms(opening) / 2
+
+
+def first_word(speech):
+    """Half a second from the first clear consonant that breaks a pause, if there is one."""
+    frame, pause_frames = RATE // 200, 30
+    is_heard = windows(speech[:-WORD], frame / RATE).std(1) > VOICE_RMS * gain(-22)
+    starts = [
+        at for at in np.flatnonzero(is_heard) if at >= pause_frames and not is_heard[at - pause_frames : at].any()
+    ]
+    return next(filter(opens_on_consonant, (speech[at * frame :][:WORD] for at in starts)), None)
+
+
+def first_words(speech, noises, options):
+    words = [word for clip in speech if (word := first_word(with_rms(clip, VOICE_RMS))) is not None]
+    steady = [noise for _, noise in noises if is_steady(noise)]
+    steady = [with_rms(np.resize(noise, WAIT + WORD), VOICE_RMS * gain(-20)) for noise in steady]
+    for name, silence in (("noise", 0), ("silence", WAIT)):
+        pairs = zip(words, cycle(steady))
+        clips = [np.pad(word, (WAIT, 0)) + np.pad(noise[silence:], (silence, 0)) for word, noise in pairs]
+        pairs = zip(words, render(clips, *options), strict=True)
+        losses = [max(fall_db(word[OPENING], result[WAIT:][OPENING]), 0) for word, result in pairs]
+        figures = f"mean {np.mean(losses):.1f}, 95th percentile {np.percentile(losses, 95):.1f}"
+        print(f"{len(words)} opening consonants after {name} lose, dB: {figures}")
 
 
 def long_noise(talks, noises, options):
@@ -134,6 +165,7 @@ def main():
         options = ["--model", model]
         pauses(talks, noises, options)
         sudden_noises(talks, noises, options)
+        first_words(speech, noises, options)
         long_noise(talks, noises, options)
         singing(songs, options)
         if model != "aid-8":

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from lull_training.audio import RATE
 from lull_training.channels import gate
-from lull_training.pauses import opens_on_held_note, with_pause
+from lull_training.pauses import opens_on_held_note, remarks, with_pause
 
 WORD, GAP = RATE // 4, RATE // 16
 
@@ -27,6 +27,14 @@ def test_a_pause_may_open_the_voice_or_outlast_it(seed):
     random = np.random.default_rng(seed)
     assert not with_pause(random, words(8), 0, RATE)[: RATE // 2].any()
     assert not with_pause(random, words(8), RATE, 9 * RATE)[-RATE:].any()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_remarks_open_with_a_pause_and_leave_a_few_words_between_long_ones(seed):
+    is_heard = remarks(np.random.default_rng(seed), words(96)).reshape(96, -1).any(1)
+    assert not is_heard[0] and is_heard[-2:].any()
+    assert np.count_nonzero(is_heard[1:] > is_heard[:-1]) >= 4
+    assert is_heard.mean() < 0.5
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -61,7 +61,7 @@ def gate(random: Random, signal: Signal, shut: float, thresholds_db: tuple[float
 
 def silenced_pauses(random: Random, voice: Signal) -> Signal:
     """The gain with which a call or an editor leaves nothing between the words."""
-    return gate(random, voice, 0, thresholds_db=(28, 45))
+    return gate(random, voice, 0, thresholds_db=(22, 40))
 
 
 def over_radio(random: Random, voice: Signal, band: Signal) -> Signal:

@@ -25,7 +25,7 @@ from .effects import (
     warped,
     whisper,
 )
-from .pauses import opens_on_held_note, taking_turns, with_pause
+from .pauses import opens_on_held_note, remarks, taking_turns, with_pause
 from .rooms import room, without_room
 
 MIXTURE_RMS = 0.05
@@ -169,7 +169,7 @@ class Mixer:
         start = 0 if self._chance(0.5) else int(self._random.integers(len(voice)))
         return with_pause(self._random, voice, start, int(log_uniform(self._random, 0.1, 0.7) * len(voice)), rate)
 
-    def _voice(self, length: int, response: Signal | None, wait: int) -> Signal:
+    def _voice(self, length: int, response: Signal | None, wait: int, is_listening: bool) -> Signal:
         """[2, length]: with its room, and without. It is silent for about the first `wait` samples."""
         random = self._random
         voice = self._talker(length)
@@ -184,7 +184,10 @@ class Mixer:
             voice = whisper(random, voice)
         if self._chance(0.2):
             voice *= wander(random, length, 0.7, 6)
-        voice = with_pause(random, voice, 0, wait) if wait else self._paused(voice)
+        if wait:
+            voice = with_pause(random, voice, 0, wait)
+        else:
+            voice = remarks(random, voice) if is_listening else self._paused(voice)
         spectrum = fft.rfft(voice) * colour(random, length, random.uniform(0, 4.5), random.normal(0, 0.7))
         # Some clean recordings hold rumble below the voice, which would teach the network to keep it.
         spectrum *= 1 - low_pass(length, 45, 40)
@@ -201,7 +204,8 @@ class Mixer:
         response = room(random, self._rooms) if in_room else None
         has_motor = self._chance(0.14)
         wait = int(random.uniform(0.4, 0.9) * length) if has_motor and self._chance(0.5) else 0
-        voices = self._voice(length, response, wait) if has_voice else np.zeros((2, length), np.float32)
+        is_listening = not wait and self._chance(0.22)
+        voices = self._voice(length, response, wait, is_listening) if has_voice else np.zeros((2, length), np.float32)
         noise = self._noise_at_level(length, has_voice, has_motor)
         if response is not None and self._chance(0.5):  # the noise is in the talker's room
             noise = with_rms(shaped(noise, fft.rfft(response, length)), rms(noise))
@@ -225,7 +229,7 @@ class Mixer:
             example *= (channels.overload if self._chance(0.5) else channels.limiter)(random, example[0])
         if self._chance(0.03):
             example *= channels.gate(random, example[0], gain(-random.uniform(15, 70)))
-        elif voices.any() and self._chance(0.11):
+        elif voices.any() and self._chance(0.5 if is_listening else 0.1):
             example *= channels.silenced_pauses(random, voices[1])
         emphasis = np.ones(length, np.float32)
         if self._chance(0.14):  # a fader, or an edit between two takes

@@ -3,9 +3,10 @@
 import numpy as np
 
 from .audio import RATE, Signal, gain
-from .effects import Random, ramp
+from .effects import Random, log_uniform, ramp
 
 SEARCH_SECONDS, FRAME_SECONDS, FRAMES_IN_GAP = 0.3, 0.01, 3
+REMARK_SECONDS, LISTENING_SECONDS = (0.4, 1.2), (0.8, 8)
 HELD_SECONDS, HELD_FRAMES, HELD_RANGE_DB = 0.8, 16, 7
 
 
@@ -37,3 +38,13 @@ def with_pause(random: Random, voice: Signal, start: int, length: int, rate: int
         start, end = start and nearest_gap(voice, start, rate), nearest_gap(voice, end, rate)
     places = np.arange(len(voice), dtype=np.float32)
     return np.asarray(voice * np.clip(np.maximum(start - places, places - end) / (FRAME_SECONDS * rate), 0, 1))
+
+
+def remarks(random: Random, voice: Signal) -> Signal:
+    """A few words between long pauses, as from someone who mostly listens. The last pause ends in time for some."""
+    start = 0
+    while (latest := len(voice) - start - int(REMARK_SECONDS[1] * RATE)) > 0:
+        length = min(int(log_uniform(random, *LISTENING_SECONDS) * RATE), latest)
+        voice = with_pause(random, voice, start, length)
+        start += length + int(random.uniform(*REMARK_SECONDS) * RATE)
+    return voice
