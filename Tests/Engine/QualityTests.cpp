@@ -183,12 +183,11 @@ DroneFalls droneFalls(const std::shared_ptr<const Model>& model) {
 
 } // namespace
 
-TEST_CASE("a motor's drone falls before anyone has spoken, and by 20 dB afterwards") {
-    const auto [name, leastBefore] =
-        GENERATE(table<std::string, double>({{"offline", 20}, {"lookahead", 20}, {"studio", 15}}));
+TEST_CASE("a motor's drone falls by 20 dB before anyone has spoken, and afterwards") {
+    const std::string name = GENERATE("offline", "lookahead", "studio");
     CAPTURE(name);
     const DroneFalls falls = droneFalls(builtInModel(name));
-    CHECK(falls.beforeSpeech > leastBefore);
+    CHECK(falls.beforeSpeech > 20);
     CHECK(falls.afterSpeech > 20);
 }
 
