@@ -200,7 +200,7 @@ def test_mixtures_are_finite_levelled_and_seeded(data):
 def test_a_held_note_starts_after_its_example_more_often_than_pauses_alone_would_have_it():
     note = Pool([Group(np.int16(2000 * np.sin(np.arange(160000) * (2 * np.pi / 80))), 1)])
     mixer = Mixer(note, note, [], np.random.default_rng(0))
-    starts_late = [rms(mixer._voice(48000, None, 0)[0, 400:1200]) < 0.05 for _ in range(200)]
+    starts_late = [rms(mixer._voice(48000, None, 0, is_listening=False)[0, 400:1200]) < 0.05 for _ in range(200)]
     assert 0.35 < np.mean(starts_late) < 0.6  # pauses give 0.22
 
 
